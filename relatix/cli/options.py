@@ -1,0 +1,49 @@
+"""The options that commands share, and the steps that each query command takes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import msgspec
+import typer
+
+if TYPE_CHECKING:
+    from relatix.workspace import Workspace
+
+RootOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--root", metavar="DIR", help="The project's root. [default: found from this folder]"
+    ),
+]
+DbOption = Annotated[
+    Path | None,
+    typer.Option("--db", metavar="PATH", help="Use the self-contained graph at PATH instead."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+LimitOption = Annotated[
+    int, typer.Option("--limit", min=1, metavar="N", help="Show at most N rows.")
+]
+CursorOption = Annotated[
+    str | None,
+    typer.Option("--cursor", metavar="CURSOR", help="Go on where the previous page ended."),
+]
+
+
+@contextmanager
+def fresh_workspace(root: Path | None, db: Path | None) -> Iterator[Workspace]:
+    """The workspace that the options name, with its index caught up with the files."""
+    from relatix.workspace import Workspace
+
+    with Workspace.open(root=root, db=db) as workspace:
+        workspace.refresh()
+        yield workspace
+
+
+def print_json(result: Any) -> None:
+    # ASCII only, so that it is the same JSON through any pipe and holds no escape code.
+    print(json.dumps(msgspec.to_builtins(result), indent=2).replace("\x7f", "\\u007f"))
