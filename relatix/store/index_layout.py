@@ -1,0 +1,203 @@
+"""The keys and values of the index, and how one file's results become rows.
+
+Every row belongs to exactly one file or folder. A build therefore writes files in any order and
+in parallel, and an update replaces a file's rows without reading any other. What many files add
+to, such as the callers of a hub, is a run of rows `table + subject + NUL + owning path`.
+
+Tables written after extraction are upper case and those written after resolution lower case, so
+the sorted runs of the two stages never overlap.
+"""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import msgspec
+from xxhash import xxh3_64_intdigest
+
+from ingest.results import Extraction, FileGraph
+
+FOLDER = b"D"  # folder -> its listing, which the indexer encodes
+FACTS = b"F"  # path -> facts
+SOURCE = b"H"  # path -> Source
+PROBLEM = b"P"  # path -> Problem
+PROVIDER = b"S"  # shared key, path -> nothing
+STATE = b"Z"  # -> State
+
+DIGEST = b"d"  # path -> hash of the file's resolved rows
+INCOMING = b"i"  # target, path -> links from that file to a node of another
+OWNED = b"k"  # path -> Owned
+LOOKUPS = b"l"  # path -> what its resolution looked up
+NAME = b"m"  # name, path -> ids
+NODE = b"n"  # id -> NodeRecord
+OUTGOING = b"o"  # source, path -> links that the file gives to a node of another
+POSSIBLE_OUTGOING = b"p"  # source, path -> links
+POSSIBLE_INCOMING = b"q"  # target, path -> links
+SHARED_NODE = b"s"  # id, path -> NodeHead of a node that several files may give
+TYPE = b"t"  # type, path -> ids
+UNRESOLVED = b"u"  # name, path -> (caller, lines) pairs
+
+Rows = dict[bytes, bytes]
+Link = tuple[str, str, str, str]
+"""The other end's id, the label, the lines, and the other end's type if the file knew it."""
+
+encode = msgspec.msgpack.Encoder().encode
+
+
+class NodeHead(msgspec.Struct, array_like=True, gc=False):
+    """The start of a node's record, which decodes without its edges."""
+
+    type: str
+    props: dict[str, str]
+
+
+class NodeRecord(msgspec.Struct, array_like=True, gc=False):
+    """A node with all that its own file says about it."""
+
+    type: str
+    props: msgspec.Raw
+    outgoing: list[Link]
+    incoming: list[Link]
+    unresolved: list[tuple[str, str]]
+
+
+class Source(msgspec.Struct, array_like=True, gc=False):
+    content_hash: int
+    language: str
+    shares: list[str]
+
+
+class Problem(NamedTuple):
+    reason: str
+    skipped: bool
+    """False if the file was partly read."""
+
+
+class Owned(msgspec.Struct, array_like=True, gc=False):
+    """What must be taken back when a file is resolved again."""
+
+    counts: dict[str, int]
+    keys: list[bytes]
+
+
+class State(msgspec.Struct):
+    version: str = ""
+    writes: int = 0
+    """How many batches the store has taken, to be compared with a record kept outside it."""
+    counts: dict[str, int] = {}
+    """The sum of every file's `Owned.counts`."""
+
+
+def key(table: bytes, subject: str) -> bytes:
+    return table + subject.encode("utf-8", "surrogatepass")
+
+
+def run_prefix(table: bytes, subject: str) -> bytes:
+    """What the keys of all files' rows about `subject` start with."""
+    return key(table, subject) + b"\0"
+
+
+def subject_of(row_key: bytes) -> str:
+    """The subject of a key in a run."""
+    return row_key[1 : row_key.rindex(b"\0")].decode()
+
+
+def source_rows(path: str, content_hash: int, extraction: Extraction) -> Rows:
+    """The rows of a file that was read. A skipped file has an extraction with no facts."""
+    source = Source(content_hash, extraction.language, extraction.shares)
+    rows = {key(SOURCE, path): encode(source)}
+    if extraction.facts:
+        rows[key(FACTS, path)] = extraction.facts
+    if extraction.problem:
+        rows[key(PROBLEM, path)] = encode(Problem(extraction.problem, not extraction.facts))
+    for shared in extraction.shares:
+        rows[run_prefix(PROVIDER, shared) + path.encode()] = b""
+    return rows
+
+
+def source_keys(path: str, source: Source) -> list[bytes]:
+    """Every key that `source_rows` can have given."""
+    providers = [run_prefix(PROVIDER, shared) + path.encode() for shared in source.shares]
+    return [key(SOURCE, path), key(FACTS, path), key(PROBLEM, path), *providers]
+
+
+def graph_rows(path: str, language: str, graph: FileGraph) -> tuple[Rows, dict[str, int]]:
+    """The rows of a resolved file, and what it adds to the index's totals."""
+    owner = b"\0" + path.encode()
+    rows: Rows = {}
+    records: dict[str, tuple[str, dict[str, str], list[Link], list[Link], list[object]]] = {}
+    runs: dict[bytes, defaultdict[str, list[object]]] = {
+        table: defaultdict(list)
+        for table in (
+            INCOMING,
+            NAME,
+            OUTGOING,
+            POSSIBLE_OUTGOING,
+            POSSIBLE_INCOMING,
+            TYPE,
+            UNRESOLVED,
+        )
+    }
+
+    own_prefix = path + "::"
+    by_name, by_type = runs[NAME], runs[TYPE]
+    for node_id, node_type, props in graph.nodes:
+        if node_id.startswith(own_prefix) or node_id == path:
+            records[node_id] = (node_type, props, [], [], [])
+            by_type[node_type].append(node_id)
+        else:
+            rows[SHARED_NODE + node_id.encode() + owner] = encode((node_type, props))
+        name = props.get("name")
+        if name:
+            by_name[name].append(node_id)
+        if node_type == "file":
+            by_name[path.rpartition("/")[2]].append(node_id)
+        elif node_type == "route" and (title := node_id.removeprefix(own_prefix)) != name:
+            by_name[title].append(node_id)
+
+    labels = []
+    incoming, record_of = runs[INCOMING], records.get
+    for source, target, label, lines in graph.edges:
+        source_record, target_record = record_of(source), record_of(target)
+        target_type = target_record[0] if target_record else ""
+        if source_record is None:
+            runs[OUTGOING][source].append((target, label, lines, target_type))
+            source_type = ""
+        else:
+            source_record[2].append((target, label, lines, target_type))
+            source_type = source_record[0]
+            labels.append(label)
+        links = target_record[3] if target_record else incoming[target]
+        links.append((source, label, lines, source_type))
+
+    for source, target, label, lines in graph.possible:
+        runs[POSSIBLE_OUTGOING][source].append((target, label, lines, ""))
+        runs[POSSIBLE_INCOMING][target].append((source, label, lines, ""))
+
+    unresolved = runs[UNRESOLVED]
+    for caller, name, lines in graph.unresolved:
+        unresolved[name].append((caller, lines))
+        if caller_record := record_of(caller):
+            caller_record[4].append((name, lines))
+
+    for node_id, record in records.items():
+        rows[NODE + node_id.encode()] = encode(record)
+    for table, run in runs.items():
+        for subject, items in run.items():
+            rows[table + subject.encode() + owner] = encode(items)
+
+    counts = {f"nodes {node_type}": len(ids) for node_type, ids in by_type.items()}
+    counts.update((f"edges {label}", count) for label, count in Counter(labels).items())
+    if language:
+        counts[f"files {language}"] = 1
+        for kind, count in zip(("bound", "external", "unresolved"), graph.call_counts, strict=True):
+            counts[f"{kind} {language}"] = count
+    owned = encode(Owned(counts, list(rows)))
+    rows[key(DIGEST, path)] = encode(xxh3_64_intdigest(b"".join((owned, *rows.values()))))
+    rows[key(OWNED, path)] = owned
+    rows[key(LOOKUPS, path)] = graph.lookups
+    return rows, counts
+
+
+def graph_keys(path: str, owned: Owned) -> list[bytes]:
+    """Every key that `graph_rows` gave."""
+    return [*owned.keys, key(DIGEST, path), key(OWNED, path), key(LOOKUPS, path)]
