@@ -1,0 +1,1 @@
+"""Keys and values on disk, shared by any number of processes."""
