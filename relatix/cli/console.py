@@ -1,6 +1,5 @@
 """Terminal output in which the user's text stays text: no markup, no emoji, no escape codes."""
 
-import re
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -9,18 +8,9 @@ from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 from rich.text import Text
 
-# Control characters other than newline and tab, and those that reorder a line's text.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+from relatix.operations.escaping import one_line, visible
 
-
-def visible(text: str) -> str:
-    """Spell out control characters, so that a name cannot drive the terminal."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def one_line(text: str) -> str:
-    """As `visible`, for a name that must also keep to its row."""
-    return visible(text).replace("\n", "\\n").replace("\t", "\\t")
+__all__ = ["console", "one_line", "print_error", "visible"]
 
 
 class SafeConsole(Console):
@@ -33,10 +23,10 @@ class SafeConsole(Console):
         self, renderable: RenderableType, options: ConsoleOptions | None = None
     ) -> Iterable[Segment]:
         for segment in super().render(renderable, options):
-            if not segment.control and _CONTROLS.search(segment.text):
-                yield Segment(visible(segment.text), segment.style)
-            else:
+            if segment.control or segment.text.isprintable():
                 yield segment
+            else:
+                yield Segment(visible(segment.text), segment.style)
 
 
 def console(*, stderr: bool = False, **settings: Any) -> Console:
