@@ -33,6 +33,9 @@ NPM_SOURCES = ("src", "package.json")
 
 CORPORA = {
     "django-5.2": Corpus("python", "sdist", "django==5.2", "[Dd]jango-5.2"),
+    "click-8.1.8": Corpus("python", "sdist", "click==8.1.8", "click-8.1.8"),
+    "flask-3.1.0": Corpus("python", "sdist", "flask==3.1.0", "flask-3.1.0"),
+    "werkzeug-3.1.3": Corpus("python", "sdist", "werkzeug==3.1.3", "werkzeug-3.1.3"),
     "rich-13.9.4": Corpus("python", "wheel", "rich==13.9.4", "", ("rich",)),
     "scrapy-2.12.0": Corpus("python", "wheel", "scrapy==2.12.0", "", ("scrapy",)),
     "effect-3.14.0": Corpus("typescript", "npm", "effect@3.14.0", "package", NPM_SOURCES),
