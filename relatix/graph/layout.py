@@ -1,0 +1,95 @@
+"""The keys and values of a notes store. A change here needs a new `store.folder.FORMAT`.
+
+| Key                          | Value                                          |
+|------------------------------|------------------------------------------------|
+| `n` id                       | type and props                                 |
+| `o` source, target, label    | props and anchors; empty if there are none     |
+| `i` target, source, label    | the same                                       |
+| `t` type, id                 |                                                |
+| `p` prop name, value, id     |                                                |
+| `w` word, id                 | a `Posting`, for each word of a memory         |
+| `c` type                     | how many nodes have the type                   |
+| `e`                          | how many edges there are                       |
+
+One key for each edge keeps adding to a hub as cheap as adding to a leaf. An edge with an anchor is
+stored under every id in the anchor, and readers keep the row that fits their checkout.
+
+Text in a key is UTF-8 with one added to each byte. That frees the zero byte to end a part, whatever
+the text holds, and keeps the order of keys the order of their parts.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import msgspec
+
+from relatix.graph.records import Anchor
+
+NODE, OUT, IN, TYPE, PROP, WORD, NODE_COUNT, EDGE_COUNT = (bytes([table]) for table in b"noitpwce")
+END = b"\0"
+
+MEMORY_TYPE = "memory"
+MEMORY_TEXT_PROPS = ("text", "facts")
+
+_INDEXED_CHARACTERS = 64
+_RAISED = bytes([*range(1, 256), 0])
+_LOWERED = bytes([255, *range(255)])
+
+
+class EdgeValue(msgspec.Struct, omit_defaults=True):
+    props: dict[str, str] = {}
+    source_anchor: Anchor = ()
+    target_anchor: Anchor = ()
+
+
+class Posting(NamedTuple):
+    """Enough to rank a memory without reading it."""
+
+    repeats: int
+    words: int
+    kind: str
+    created: str
+
+
+encode = msgspec.msgpack.Encoder().encode
+decode_node = msgspec.msgpack.Decoder(tuple[str, dict[str, str]]).decode
+decode_edge = msgspec.msgpack.Decoder(EdgeValue).decode
+decode_posting = msgspec.msgpack.Decoder(Posting).decode
+
+
+def part(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass").translate(_RAISED)
+
+
+def text_of(key_part: bytes) -> str:
+    return key_part.translate(_LOWERED).decode()
+
+
+def edge_key(table: bytes, near: str, far: str, label: str) -> bytes:
+    return table + END.join((part(near), part(far), part(label)))
+
+
+def prop_prefix(name: str, value: str) -> bytes:
+    """Long names and values are cut, so check the node that such a key points to."""
+    cut = _INDEXED_CHARACTERS
+    return b"p%b\0%b\0" % (part(name[:cut]), part(value[:cut]))
+
+
+def lookup_rows(id_part: bytes, node_type: str, props: dict[str, str]) -> dict[bytes, bytes]:
+    """The rows by which a node is found without its id."""
+    rows = {b"t%b\0%b" % (part(node_type), id_part): b""}
+    for name, value in props.items():
+        rows[prop_prefix(name, value) + id_part] = b""
+    if node_type == MEMORY_TYPE:
+        from relatix.words import terms
+
+        words = terms(" ".join(props.get(name, "") for name in MEMORY_TEXT_PROPS))
+        kind, created = (props.get(name, "")[:_INDEXED_CHARACTERS] for name in ("kind", "created"))
+        for word, repeats in Counter(words).items():
+            posting = Posting(repeats, len(words), kind, created)
+            rows[word_prefix(word) + id_part] = encode(posting)
+    return rows
+
+
+def word_prefix(word: str) -> bytes:
+    return WORD + part(word[:_INDEXED_CHARACTERS]) + END

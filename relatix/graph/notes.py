@@ -1,0 +1,144 @@
+"""Reading what people and agents wrote, apart from the index."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from relatix.graph import layout
+from relatix.graph.layout import END, IN, NODE, OUT, part, text_of
+from relatix.graph.records import Anchor, Edge, Link, Node
+from relatix.store.rows import Rows
+
+if TYPE_CHECKING:
+    from relatix.store.index_reader import IndexReader
+
+
+class Notes:
+    """One snapshot of a notes store. The index only says which id of an anchor is in force."""
+
+    __slots__ = ("_index", "rows", "version")
+
+    def __init__(self, rows: Rows, version: int, index: "IndexReader | None") -> None:
+        self.rows = rows
+        self.version = version
+        """Differs after any write."""
+        self._index = index
+
+    def node(self, node_id: str) -> Node | None:
+        value = self.rows.get(NODE + part(node_id))
+        return None if value is None else Node(node_id, *layout.decode_node(value))
+
+    def has(self, node_id: str) -> bool:
+        return self.rows.get(NODE + part(node_id)) is not None
+
+    def nodes(self, id_prefix: str = "") -> Iterator[Node]:
+        """Sorted by id."""
+        for key, value in self.rows.scan(NODE + part(id_prefix)):
+            yield Node(text_of(key[1:]), *layout.decode_node(value))
+
+    def types(self) -> dict[str, int]:
+        """How many nodes there are of each type."""
+        return {text_of(key[1:]): int(count) for key, count in self.rows.scan(layout.NODE_COUNT)}
+
+    def count_of_type(self, node_type: str) -> int:
+        return int(self.rows.get(layout.NODE_COUNT + part(node_type)) or 0)
+
+    def counts(self) -> tuple[int, int]:
+        """Nodes and edges."""
+        return sum(self.types().values()), int(self.rows.get(layout.EDGE_COUNT) or 0)
+
+    def ids_of_type(self, node_type: str) -> Iterator[str]:
+        return self._ids_after(layout.TYPE + part(node_type) + END)
+
+    def of_type(self, node_type: str) -> Iterator[Node]:
+        return filter(None, map(self.node, self.ids_of_type(node_type)))
+
+    def ids_with_prop(self, name: str, value: str) -> Iterator[str]:
+        """A long value is compared by its beginning only."""
+        return self._ids_after(layout.prop_prefix(name, value))
+
+    def prop_values(self, name: str) -> Iterator[tuple[str, str]]:
+        """The beginning of each value of a prop, with its node's id, sorted."""
+        prefix = layout.PROP + part(name) + END
+        for key, _ in self.rows.scan(prefix):
+            value, node_id = key[len(prefix) :].split(END)
+            yield text_of(value), text_of(node_id)
+
+    def postings(self, word: str) -> dict[str, layout.Posting]:
+        """The memories that hold a word, as `relatix.words.terms` spells it."""
+        prefix = layout.word_prefix(word)
+        return {
+            text_of(key[len(prefix) :]): layout.decode_posting(value)
+            for key, value in self.rows.scan(prefix)
+        }
+
+    def link(self, source: str, target: str, label: str) -> Link | None:
+        value = self.rows.get(layout.edge_key(OUT, source, target, label))
+        return None if value is None else self._in_force(source, target, label, value)
+
+    def links(self, node_id: str, outgoing: bool) -> list[Link]:
+        """The edges at a node, orphans included."""
+        return list(self._links(OUT if outgoing else IN, part(node_id) + END))
+
+    def links_between(self, source: str, target: str) -> Iterator[Link]:
+        return self._links(OUT, part(source) + END + part(target) + END)
+
+    def links_under(self, id_prefix: str, outgoing: bool = True) -> Iterator[Link]:
+        """The edges whose source (or target) starts with a prefix, sorted by that end."""
+        return self._links(OUT if outgoing else IN, part(id_prefix))
+
+    def adjacent(self, node_id: str, outgoing: bool) -> list[tuple[str, str]]:
+        """The other end and label of each edge at a node, without orphans, building no records."""
+        prefix = (OUT if outgoing else IN) + part(node_id) + END
+        skipped, found = len(prefix), []
+        for key, value in self.rows.scan(prefix):
+            other, label = map(text_of, key[skipped:].split(END))
+            if value:
+                ends = (node_id, other) if outgoing else (other, node_id)
+                link = self._in_force(*ends, label, value)
+                if link is None or self.is_orphan(link):
+                    continue
+            found.append((other, label))
+        return found
+
+    def is_orphan(self, link: Link) -> bool:
+        """Whether an end is code that this checkout does not have."""
+        return (bool(link.source_anchor) and not self._exists(link.edge.source)) or (
+            bool(link.target_anchor) and not self._exists(link.edge.target)
+        )
+
+    def id_in_force(self, anchor: Anchor) -> str:
+        """The newest id that this checkout has, or else the newest of all."""
+        newest = anchor[-1].id
+        if all(mark.id == newest for mark in anchor):
+            return newest
+        return next((mark.id for mark in reversed(anchor) if self._exists(mark.id)), newest)
+
+    def _links(self, table: bytes, prefix: bytes) -> Iterator[Link]:
+        for key, value in self.rows.scan(table + prefix):
+            near, far, label = map(text_of, key[1:].split(END))
+            source, target = (near, far) if table == OUT else (far, near)
+            if link := self._in_force(source, target, label, value):
+                yield link
+
+    def _in_force(self, source: str, target: str, label: str, value: bytes) -> Link | None:
+        if not value:
+            return Link(Edge(source, target, label))
+        stored = layout.decode_edge(value)
+        if stored.source_anchor and self.id_in_force(stored.source_anchor) != source:
+            return None
+        if stored.target_anchor and self.id_in_force(stored.target_anchor) != target:
+            return None
+        edge = Edge(source, target, label, stored.props)
+        return Link(edge, stored.source_anchor, stored.target_anchor)
+
+    def _exists(self, node_id: str) -> bool:
+        indexed = self._index is not None and self._index.node_type(node_id) is not None
+        return indexed or self.has(node_id)
+
+    def _ids_after(self, prefix: bytes) -> Iterator[str]:
+        return (text_of(key[len(prefix) :]) for key, _ in self.rows.scan(prefix))
+
+
+def ids_of(anchor: Anchor, plain_id: str) -> Iterable[str]:
+    """Every id under which one end of an edge is stored."""
+    return {mark.id for mark in anchor} or (plain_id,)

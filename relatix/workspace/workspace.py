@@ -1,0 +1,126 @@
+"""A graph with what keeps it current: its project's root, the indexer, and the global notes."""
+
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from relatix.errors import UsageError
+from relatix.graph import Graph
+from relatix.store.disk import DiskStore
+from relatix.workspace import places
+from relatix.workspace.adoption import adopt_notes, record_id
+
+if TYPE_CHECKING:
+    from relatix.indexing.indexer import Indexer, Report
+
+StrPath = str | os.PathLike[str]
+
+
+class Workspace:
+    """Threads may share one. Call `refresh` before each answer."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.root: Path | None = None
+        """`None` for a graph that has no code: `--db`, in memory, or opened in a home folder."""
+        self.indexer: Indexer | None = None
+        self.repository: places.Repository | None = None
+        self._global_graph: Graph | None = None
+        self._no_root_reason = "this graph is self-contained; leave out --db to use a project"
+        self._lock = threading.Lock()
+
+    @classmethod
+    def open(
+        cls, root: StrPath | None = None, db: StrPath | None = None, watch: bool = False
+    ) -> "Workspace":
+        """The graph at `db`, the project at `root`, or else the project of the current folder."""
+        if db is not None:
+            if root is not None:
+                raise UsageError("--db names a self-contained graph; give it or a root, not both")
+            from relatix.workspace.standalone import open_standalone
+
+            return cls(open_standalone(db))
+        found = places.find_root(root)
+        workspace = cls(Graph(DiskStore(cls.notes_folder_of(found))))
+        if root is None and places.is_too_wide(found):
+            workspace._no_root_reason = (
+                f"{found} is not a project, and is not indexed unasked; "
+                "change to a project's folder, or name one with --root"
+            )
+        else:
+            workspace._open_project(found, watch)
+        return workspace
+
+    @staticmethod
+    def notes_folder_of(root: Path) -> Path:
+        return places.notes_folder(root, places.find_repository(root))
+
+    def __enter__(self) -> "Workspace":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for part in (self.indexer, self._global_graph, self.graph):
+            if part is not None:
+                part.close()
+
+    @property
+    def index_folder(self) -> Path | None:
+        return self.root / places.INDEX_FOLDER if self.root else None
+
+    @property
+    def notes_folder(self) -> Path | None:
+        return self.graph.store.folder
+
+    @property
+    def global_graph(self) -> Graph:
+        """The user's own notes, which every project reads. A graph in memory has its own."""
+        with self._lock:
+            if self._global_graph is None:
+                on_disk = self.notes_folder is not None
+                self._global_graph = Graph(DiskStore(places.global_folder()) if on_disk else None)
+            return self._global_graph
+
+    def require_root(self) -> Path:
+        """The root, or an error that says why there is no code to ask about."""
+        if self.root is None:
+            raise UsageError(self._no_root_reason)
+        return self.root
+
+    def refresh(
+        self,
+        progress: Callable[[str, int, int], None] | None = None,
+        timeout: float | None = None,
+        full: bool = False,
+    ) -> "Report | None":
+        """Catch up with the files. With a `timeout`, a long build raises `StillIndexing`."""
+        if self.indexer is None:
+            return None
+        report = self.indexer.refresh(full=full, progress=progress, timeout=timeout)
+        if self.repository is None:
+            self._notice_git_init()
+        return report
+
+    def _open_project(self, root: Path, watch: bool) -> None:
+        from relatix.indexing.indexer import Indexer
+
+        self.root, self.repository = root, places.find_repository(root)
+        adopt_notes(self.graph, root, self.repository)
+        if self.repository is None:
+            record_id(root)
+        self.indexer = Indexer(root, watch=watch)
+        self.graph.index = self.indexer.reader
+
+    def _notice_git_init(self) -> None:
+        root = self.require_root()
+        with self._lock:
+            if self.repository is None and (repository := places.find_repository(root)):
+                earlier = self.graph.store
+                moved = Graph(DiskStore(places.notes_folder(root, repository)))
+                adopt_notes(moved, root, repository)
+                self.graph.store, self.repository = moved.store, repository
+                earlier.close()
