@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from relatix.exports.escapes import printable
 from relatix.exports.table import EDGE_FIELDS, NODE_FIELDS, Table, tabulate
 from relatix.graph import Edge, Node
 
@@ -41,4 +40,4 @@ def _elements(tag: str, table: Table, identity: list[str]) -> Iterator[str]:
 
 
 def _text(value: str) -> str:
-    return escape(printable(value)).translate(_WHITESPACE)
+    return escape(value).translate(_WHITESPACE)

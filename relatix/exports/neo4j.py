@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from relatix.exports.escapes import printable
 from relatix.exports.table import EDGE_FIELDS, NODE_FIELDS, Table, tabulate
 from relatix.graph import Edge, Node
 
@@ -40,4 +39,4 @@ def _cells(table: Table, row: dict[str, str]) -> str:
 
 
 def _quoted(text: str) -> str:
-    return '"' + printable(text).replace('"', '""') + '"'
+    return '"' + text.replace('"', '""') + '"'

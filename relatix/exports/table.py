@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from relatix.exports.escapes import printable
 from relatix.graph import Edge, Node
 
 NODE_FIELDS = ("id", "type", "origin")
@@ -39,6 +40,7 @@ def tabulate(records: Iterable[Node] | Iterable[Edge], fields: tuple[str, ...]) 
     with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
         for record in records:
             row = {name: value for name in fields if (value := getattr(record, name))}
+            row = {name: printable(value) for name, value in row.items()}
             row |= _prop_cells(record.props, fields, columns)
             integers -= {
                 name for name in integers & row.keys() if not _LINE_NUMBER.fullmatch(row[name])
@@ -57,10 +59,10 @@ def _prop_cells(
         fits = name in columns or (len(columns) < MAX_COLUMNS and _COLUMN_NAME.fullmatch(name))
         if fits and name not in fields and name != OTHER_PROPS:
             columns[name] = None
-            cells[name] = value
+            cells[name] = printable(value)
         else:
             others[name] = value
     if others:
         columns[OTHER_PROPS] = None
-        cells[OTHER_PROPS] = json.dumps(others, ensure_ascii=False)
+        cells[OTHER_PROPS] = json.dumps(others)
     return cells
