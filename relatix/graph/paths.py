@@ -2,7 +2,7 @@
 
 Each round grows the smaller side by one hop, so that the two sides together span the next length.
 Where they meet, the layers are narrowed to the nodes that lie on a walk of that length, and only
-those are enumerated. A hub next to one end is therefore not expanded while the other end is cheaper.
+those are enumerated. So a hub next to one end is not expanded while the other end is cheaper.
 """
 
 from collections.abc import Callable, Iterable, Iterator

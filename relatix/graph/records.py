@@ -58,7 +58,7 @@ class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 Anchor = tuple[Mark, ...]
-"""Every id and body that one end of an edge has had, oldest first. Empty for an end in the notes."""
+"""Every id and body that one end of an edge has had, oldest first. Empty for a note."""
 
 
 class Link(msgspec.Struct, frozen=True):

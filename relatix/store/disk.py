@@ -25,7 +25,6 @@ _IDLE_SECONDS = 0.2
 _CHECK_SECONDS = 0.01
 # Handing over costs tens of milliseconds, so a busy writer gets at least this long a turn.
 _TURN_SECONDS = 0.05
-_COMPACT_AT_TABLES = 16
 _COMPACT_AT_ROWS = 200_000
 
 
@@ -139,8 +138,9 @@ class DiskStore(Store):
             try:
                 # Every acknowledged write is in the log, so failing to tidy up loses nothing.
                 with suppress(StoreError):
-                    if turn.needs_compaction():
+                    if turn.rows_written > _COMPACT_AT_ROWS:
                         turn.database.compact()
+                    turn.database.settle()
                 with self._history.lock:
                     with suppress(StoreError):
                         turn.database.close()
@@ -171,10 +171,6 @@ class _Turn:
             return False
         self._last_checked = now
         return True
-
-    def needs_compaction(self) -> bool:
-        tables = len(self.database.table_sizes())
-        return tables > _COMPACT_AT_TABLES or self.rows_written > _COMPACT_AT_ROWS
 
 
 class _NoRows(WritableRows):

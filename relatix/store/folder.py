@@ -7,6 +7,7 @@ acknowledged writes reached, and nobody opens it for writing until it has passed
 
 import os
 import re
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +39,9 @@ class StoreFolder:
         self.database = path / "rocksdb"
         self.lease = path / "lease"
         self.format = path / "format"
-        self._stamp = str(path / "stamp")
+        self.backups = path / "backups"
+        self.stamp_file = path / "stamp"
+        self._stamp = str(self.stamp_file)
 
     def check_format(self) -> bool:
         """Whether a store is here. Raise, having touched nothing, if something else is."""
@@ -115,6 +118,11 @@ class StoreFolder:
             return os.stat(f"{self.database}/MANIFEST-{manifest:06d}").st_size
         except OSError:
             return 0
+
+    def new_backup(self, suffix: str = "") -> Path:
+        self.backups.mkdir(exist_ok=True)
+        moment = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+        return self.backups / f"{moment}-{os.urandom(2).hex()}{suffix}"
 
     def open_checked(self) -> Database | None:
         """Open for reading, under the lease. `None` stands for a store never written to."""

@@ -5,7 +5,8 @@ miss keys without any error. A read-only database is a snapshot and needs no lea
 """
 
 import threading
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -141,11 +142,52 @@ class Database(WritableRows):
         self._change(self._rocks.ingest_external_file, [str(path) for path in tables], moving)
 
     def compact(self) -> None:
-        """Closing cancels compaction, so short-lived writers have to ask for it."""
+        """Merge all tables into one run, which is the fastest to read."""
         self._change(self._rocks.compact_range, None, None)
+
+    def settle(self) -> None:
+        """Flush, and finish the compactions that are due, which closing would cancel."""
+        self._change(self._rocks.flush)
+        count = self._rocks.property_int_value
+        # RocksDB can call a compaction pending and then find none worth running.
+        quiet_polls = 0
+        while quiet_polls < 5 and not count("rocksdb.background-errors"):
+            if count("rocksdb.num-running-compactions"):
+                quiet_polls = 0
+            elif count("rocksdb.compaction-pending"):
+                quiet_polls += 1
+            else:
+                return
+            time.sleep(0.001)
 
     def table_sizes(self) -> list[int]:
         return [table["size"] for table in self._rocks.live_files()]
+
+    def readable_rows(self) -> dict[bytes, bytes]:
+        """All that can still be read, stepping over corrupt blocks."""
+        rows: dict[bytes, bytes] = {}
+        last = self._walk(b"", rows, forwards=True) or b"\0"
+        while True:
+            for probe in _keys_after(last):
+                if reached := self._walk(probe, rows, forwards=True):
+                    self._walk(probe, rows, forwards=False)
+                    last = reached
+                    break
+            else:
+                self._walk(b"\xff", rows, forwards=False)
+                return rows
+
+    def _walk(self, start: bytes, rows: dict[bytes, bytes], *, forwards: bool) -> bytes | None:
+        """Collect rows up to the end, damage or known rows, and return the last key."""
+        cursor, last = self._rocks.iter(), None
+        if forwards:
+            cursor.seek(start)
+        else:
+            cursor.seek_for_prev(start)
+        while (key := cursor.key()) is not None and (key not in rows or key == start):
+            rows[last := key] = cursor.value()
+            cursor.next() if forwards else cursor.prev()
+        return last
 
     def close(self) -> None:
         with self._cursor_lock:
@@ -165,3 +207,10 @@ class Database(WritableRows):
         finally:
             with self._cursor_lock:
                 self._cursor = None
+
+
+def _keys_after(key: bytes) -> Iterator[bytes]:
+    """Ever more distant keys above `key`."""
+    for length in reversed(range(min(len(key), 64))):
+        for byte in range(key[length] + 1, 256):
+            yield key[:length] + bytes([byte])

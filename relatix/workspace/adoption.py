@@ -65,7 +65,7 @@ def _token_file(root: Path) -> Path:
 
 
 def _adopt(graph: Graph, earlier: Path, *, moved: bool) -> None:
-    """The earlier store is renamed, never deleted, and only if it has not changed since the merge."""
+    """The earlier store is renamed, never deleted, and only if unchanged since the merge."""
     if not os.path.isdir(earlier):
         return
     files = StoreFolder(earlier)

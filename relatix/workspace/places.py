@@ -22,7 +22,7 @@ class Repository(NamedTuple):
 
 
 def find_root(root: str | os.PathLike[str] | None = None) -> Path:
-    """`root` if given, else the nearest project at or above the current folder, else that folder."""
+    """`root` if given, else the nearest project from the current folder up, else that folder."""
     try:
         start = Path(os.path.expanduser(root) if root is not None else ".").resolve()
     except (OSError, RuntimeError, ValueError) as failure:
