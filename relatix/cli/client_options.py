@@ -28,16 +28,19 @@ def chosen_clients(names: list[str]) -> list[Client]:
 
     for name in names:
         if name not in CLIENTS:
-            raise UsageError(f"Unknown client {name!r}. Choose from {', '.join(CLIENTS)}.")
+            raise UsageError(f"unknown client {name!r}; choose from {', '.join(CLIENTS)}")
     return [CLIENTS[name] for name in dict.fromkeys(names)]
 
 
 def project_root(given: Path | None) -> Path:
-    from relatix.workspace import Workspace
+    from relatix.workspace.places import find_root, is_too_wide
 
-    with Workspace.open(root=given) as workspace:
-        assert workspace.root
-        return workspace.root
+    root = find_root(given)
+    if given is None and is_too_wide(root):
+        raise UsageError(
+            f"{root} is not a project; change to a project's folder, or name one with --root"
+        )
+    return root
 
 
 def print_edits(edits: list[Edit], root: Path) -> None:

@@ -1,13 +1,13 @@
 """Reading and replacing a user's settings file without ever damaging it."""
 
 import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from relatix.errors import RelatixError
+from relatix.file_swap import replace_text
 from relatix.limits import MAX_FILE_BYTES
 
 _BOM = "\ufeff"
@@ -25,24 +25,11 @@ class TextFile:
         return self.text != self.original
 
     def save(self) -> None:
-        """Replaces the file in one step, through a link if it is one. Empty text deletes it."""
+        """Empty text deletes the file."""
         if not self.text and not self.path.is_symlink():
             self.path.unlink(missing_ok=True)
-            return
-        target = self.path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-        try:
-            with draft.open("xb") as stream:
-                # Settings hold tokens, so the draft is as private as the file before it has any.
-                with suppress(FileNotFoundError):
-                    shutil.copymode(target, draft)
-                stream.write((self.bom + self.text).encode())
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            replace_text(self.path, [self.bom, self.text])
 
 
 def read(path: Path, within: Path | None) -> TextFile:
@@ -74,5 +61,5 @@ def refusing(path: Path) -> Iterator[None]:
         yield
     except ValueError as error:
         raise RelatixError(
-            f"Cannot edit {path}: {error}. Nothing was changed. Fix the file and try again."
+            f"cannot edit {path}: {error}. Nothing was changed; fix the file and try again"
         ) from error

@@ -1,5 +1,6 @@
 """Edits to one server in a TOML file that keep its comments and layout."""
 
+import re
 from typing import Any
 
 import tomlkit
@@ -13,10 +14,7 @@ class TomlSettings:
     def __init__(self, text: str, table: str) -> None:
         self._table = table
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        try:
-            self._document: Any = tomlkit.parse(text.replace("\r\n", "\n"))
-        except (TOMLKitError, RecursionError) as error:
-            raise ValueError(str(error)) from error
+        self._document = _parse(text.replace("\r\n", "\n"))
         self.servers()
 
     def servers(self) -> dict[str, Any]:
@@ -28,22 +26,23 @@ class TomlSettings:
     def put(self, name: str, entry: dict[str, Any]) -> None:
         servers = self._document.get(self._table, {})
         if isinstance(servers.get(name), dict):
-            servers[name].update(entry)
+            server = servers[name]
+            server.update({key: value for key, value in entry.items() if server.get(key) != value})
         elif name in servers or isinstance(servers, InlineTable):
             servers[name] = entry
         else:  # At the very end, where it cannot part a comment from the table below it.
             addition = tomlkit.dumps({self._table: {name: entry}})
             text = f"{tomlkit.dumps(self._document).rstrip()}\n\n{addition}"
-            self._document = tomlkit.parse(text.lstrip())
+            self._document = _parse(text.lstrip())
 
     def remove(self, name: str) -> None:
-        # A comment that precedes the next table is parsed as the end of this one.
-        server = self._document[self._table][name]
-        if isinstance(server, dict) and not isinstance(server, InlineTable):
-            server.clear()
-            if tomlkit.dumps(server).strip():
-                self._document = tomlkit.parse(self._without_heading(name))
-                return
+        # tomlkit would delete the comment above the next table too, as the end of this one.
+        heading = rf"^\[{self._table}\.{re.escape(name)}[.\]].*\n?"
+        body = r"(?:(?:\s*#.*\n)*\s*[^\s#\[].*\n?)*"
+        text = re.sub(heading + body, "", tomlkit.dumps(self._document), flags=re.MULTILINE)
+        self._document = _parse(text)
+        if name not in self.servers():
+            return
         del self._document[self._table][name]
         if not self._document[self._table]:
             del self._document[self._table]
@@ -53,7 +52,9 @@ class TomlSettings:
         text = tomlkit.dumps(self._document).rstrip("\n")
         return (text + "\n").replace("\n", self._newline) if text.strip() else ""
 
-    def _without_heading(self, name: str) -> str:
-        heading = f"[{self._table}.{name}]"
-        lines = tomlkit.dumps(self._document).splitlines(keepends=True)
-        return "".join(line for line in lines if not line.lstrip().startswith(heading))
+
+def _parse(text: str) -> Any:
+    try:
+        return tomlkit.parse(text)
+    except (TOMLKitError, RecursionError) as error:
+        raise ValueError(str(error)) from error

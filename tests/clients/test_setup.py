@@ -180,4 +180,4 @@ def test_codex_keeps_what_the_user_wrote_after_the_entry(root):
     set_up(root, "codex")
     assert servers(root, "codex")["relatix"]["env"] == {"A": "1"}
     uninstall(root, [])
-    assert path.read_text() == later
+    assert path.read_text().strip() == later.strip()

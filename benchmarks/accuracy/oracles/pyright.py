@@ -30,7 +30,7 @@ def bind(root: Path) -> list[Row]:
         "workspace": {"configuration": True},
         "textDocument": {"diagnostic": {"dynamicRegistration": True}},
     }
-    (root / "pyrightconfig.json").write_text('{"pythonPlatform": "All"}')
+    (root / "pyrightconfig.json").write_text('{"pythonPlatform": "All", "pythonVersion": "3.12"}')
     with serve(command, root, settings, capabilities=abilities) as server:
         return list(Binder(root, server).rows())
 

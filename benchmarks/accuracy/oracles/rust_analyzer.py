@@ -1,6 +1,6 @@
 """Rust: tree-sitter lists the definitions and the calls, and rust-analyzer says what each is.
 
-Cargo is never run, so no build script is either. Calls through dependencies are unknown.
+Nothing is built or downloaded. Calls through dependencies are unknown.
 """
 
 import os
@@ -17,6 +17,7 @@ from benchmarks.accuracy.oracles.language_server import LanguageServer, Spot, se
 from benchmarks.accuracy.oracles.programs import program
 from benchmarks.accuracy.truth import Row
 
+_STANDARD = ("core", "alloc", "std")
 _FUNCTIONS = {"function_item", "function_signature_item"}
 _TYPES = {"struct_item", "enum_item", "union_item", "trait_item"}
 _INNER_NAME = {
@@ -31,6 +32,7 @@ _INNER_NAME = {
 
 def bind(root: Path) -> list[Row]:
     analyzer = program("rust-analyzer")
+    os.environ["CARGO_NET_OFFLINE"] = "true"
     options = {
         "linkedProjects": [_project(root)],
         "checkOnSave": False,
@@ -65,7 +67,21 @@ def _project(root: Path) -> dict[str, Any]:
         raise SystemExit(
             f"This oracle needs the standard library's source in {library}, or $RUST_SRC_PATH."
         )
-    return {"sysroot": sysroot, "sysroot_src": str(library.resolve()), "crates": crates}
+    standard = [
+        {
+            "display_name": name,
+            "root_module": str(library.resolve() / name / "src/lib.rs"),
+            "edition": "2024",
+            "deps": [{"crate": at, "name": lower} for at, lower in enumerate(_STANDARD[:place])],
+        }
+        for place, name in enumerate(_STANDARD)
+    ]
+    # Described here, or rust-analyzer would have Cargo fetch the standard library's dependencies.
+    return {
+        "sysroot_src": str(library.resolve()),
+        "sysroot_project": {"crates": standard},
+        "crates": crates,
+    }
 
 
 class SourceFile:

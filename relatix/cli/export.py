@@ -1,0 +1,129 @@
+"""`relatix export`: the graph, or a part of it, for other tools."""
+
+from __future__ import annotations
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from relatix.cli.options import DbOption, RootOption, fresh_workspace
+from relatix.errors import UsageError
+from relatix.limits import MAX_PATH_DEPTH
+
+if TYPE_CHECKING:
+    from relatix.workspace import Workspace
+
+
+class Format(StrEnum):
+    jsonl = "jsonl"
+    mermaid = "mermaid"
+    dot = "dot"
+    graphml = "graphml"
+    csv = "csv"
+
+
+class Scope(StrEnum):
+    project = "project"
+    global_ = "global"
+
+
+class Direction(StrEnum):
+    in_ = "in"
+    out = "out"
+    both = "both"
+
+
+def command(
+    format: Annotated[
+        Format, typer.Option("--format", "-f", help="csv is Neo4j's bulk-import layout.")
+    ] = Format.jsonl,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file, or for csv a folder."),
+    ] = None,
+    around: Annotated[
+        str | None, typer.Option("--around", metavar="NAME", help="Only this node's neighborhood.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="NAME", help="Only the paths from this node.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option("--to", metavar="NAME", help="Where those paths end.")
+    ] = None,
+    folder: Annotated[
+        str | None, typer.Option("--folder", metavar="DIR", help="Only the code in this folder.")
+    ] = None,
+    notes: Annotated[
+        bool, typer.Option("--notes", help="Only what people and agents wrote.")
+    ] = False,
+    depth: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_PATH_DEPTH, metavar="N", help="Hops, for --around and --from."),
+    ] = None,
+    direction: Annotated[Direction, typer.Option(help="For --around.")] = Direction.both,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--label", metavar="LABEL", help="Only edges with this label. May be repeated."
+        ),
+    ] = None,
+    scope: Annotated[
+        Scope, typer.Option(help="global is the memories that all your projects share.")
+    ] = Scope.project,
+    root: RootOption = None,
+    db: DbOption = None,
+) -> None:
+    """Write the graph, or a part of it, as JSON Lines, Mermaid, DOT, GraphML or CSV.
+
+    \b
+    Examples:
+      relatix export --notes > notes.jsonl
+      relatix export --format mermaid --around Cart.total --depth 2
+      relatix export --format dot --folder src/shop --label calls | dot -Tsvg > shop.svg
+      relatix export --format csv --output neo4j
+    """
+    from relatix.exports import selection
+    from relatix.exports.formats import documents
+    from relatix.exports.output import write_documents
+    from relatix.graph.jsonl import export_lines
+    from relatix.workspace import Workspace
+
+    if (source is None) != (target is None):
+        raise UsageError("--from and --to go together; for one node, use --around")
+    if notes + sum(part is not None for part in (around, source, folder)) > 1:
+        raise UsageError("give only one of --around, --from and --to, --folder, and --notes")
+    if depth and around is None and source is None:
+        raise UsageError("--depth needs --around, or --from and --to")
+    if direction != Direction.both and around is None:
+        raise UsageError("--direction needs --around")
+    if format == Format.csv and output is None:
+        raise UsageError("csv is two files; name a folder for them with --output")
+
+    is_global = scope == Scope.global_
+    with Workspace.open(root, db) if is_global else fresh_workspace(root, db) as workspace:
+        view = (workspace.global_graph if is_global else workspace.graph).view()
+        if around is not None:
+            part = selection.around(view, around, workspace.root, depth, direction.value, labels)
+        elif source is not None and target is not None:
+            part = selection.between(view, source, target, workspace.root, depth, labels)
+        elif folder is not None:
+            part = selection.folder(view, _from_root(folder, workspace))
+        elif format == Format.jsonl and not labels:
+            # The form that `import` restores in full: with anchors, orphans and overlays.
+            write_documents({"": export_lines(view, notes_only=notes)}, output)
+            return
+        else:
+            part = selection.notes(view) if notes else selection.everything(view)
+        write_documents(documents(format, part.with_labels(labels or [])), output)
+
+
+def _from_root(folder: str, workspace: Workspace) -> str:
+    """A folder is looked for from the current folder first, and then from the root."""
+    root = workspace.require_root()
+    here = Path(folder).resolve()
+    if here.exists() and here.is_relative_to(root):
+        return here.relative_to(root).as_posix()
+    return Path(os.path.normpath(folder)).as_posix()
