@@ -17,6 +17,7 @@ from xxhash import xxh3_64_intdigest
 from ingest.results import Extraction, FileGraph
 
 FOLDER = b"D"  # folder -> its listing, which the indexer encodes
+LISTING_PROBLEM = b"E"  # path -> Problem met while listing its folder
 FACTS = b"F"  # path -> facts
 SOURCE = b"H"  # path -> Source
 PROBLEM = b"P"  # path -> Problem
@@ -24,6 +25,7 @@ PROVIDER = b"S"  # shared key, path -> nothing
 STATE = b"Z"  # -> State
 
 DIGEST = b"d"  # path -> hash of the file's resolved rows
+GRAPH_PROBLEM = b"e"  # path -> Problem met while resolving it
 INCOMING = b"i"  # target, path -> links from that file to a node of another
 OWNED = b"k"  # path -> Owned
 LOOKUPS = b"l"  # path -> what its resolution looked up
@@ -64,6 +66,8 @@ class Source(msgspec.Struct, array_like=True, gc=False):
     content_hash: int
     language: str
     shares: list[str]
+    has_facts: bool
+    """False for a file that was skipped, which is no part of the graph."""
 
 
 class Problem(NamedTuple):
@@ -102,13 +106,14 @@ def subject_of(row_key: bytes) -> str:
 
 
 def source_rows(path: str, content_hash: int, extraction: Extraction) -> Rows:
-    """The rows of a file that was read. A skipped file has an extraction with no facts."""
-    source = Source(content_hash, extraction.language, extraction.shares)
+    """The rows of a file that was read. A skipped file has a problem and no facts."""
+    has_facts = bool(extraction.facts) or not extraction.problem
+    source = Source(content_hash, extraction.language, extraction.shares, has_facts)
     rows = {key(SOURCE, path): encode(source)}
-    if extraction.facts:
+    if has_facts:
         rows[key(FACTS, path)] = extraction.facts
     if extraction.problem:
-        rows[key(PROBLEM, path)] = encode(Problem(extraction.problem, not extraction.facts))
+        rows[key(PROBLEM, path)] = encode(Problem(extraction.problem, skipped=not has_facts))
     for shared in extraction.shares:
         rows[run_prefix(PROVIDER, shared) + path.encode()] = b""
     return rows
@@ -120,10 +125,12 @@ def source_keys(path: str, source: Source) -> list[bytes]:
     return [key(SOURCE, path), key(FACTS, path), key(PROBLEM, path), *providers]
 
 
-def graph_rows(path: str, language: str, graph: FileGraph) -> tuple[Rows, dict[str, int]]:
+def graph_rows(
+    path: str, language: str, graph: FileGraph, problem: str
+) -> tuple[Rows, dict[str, int]]:
     """The rows of a resolved file, and what it adds to the index's totals."""
     owner = b"\0" + path.encode()
-    rows: Rows = {}
+    rows: Rows = {key(GRAPH_PROBLEM, path): encode(Problem(problem, False))} if problem else {}
     records: dict[str, tuple[str, dict[str, str], list[Link], list[Link], list[object]]] = {}
     runs: dict[bytes, defaultdict[str, list[object]]] = {
         table: defaultdict(list)

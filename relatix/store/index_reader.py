@@ -13,7 +13,8 @@ from ingest.results import EdgeRow, NodeRow
 from relatix.store import index_layout as layout
 from relatix.store.failures import StoreDamaged
 from relatix.store.index_layout import Link, Problem, key, run_prefix, subject_of
-from relatix.store.rocks import SCAN_ROWS, Database, Row
+from relatix.store.index_store import IndexDatabase
+from relatix.store.rows import Page, Row, Rows
 
 _CACHED_NODES = 32_768
 _CACHED_LINK_LISTS = 8_192
@@ -48,18 +49,18 @@ class IndexStats(NamedTuple):
     """Source files in languages that are not supported, by extension."""
 
 
-class IndexReader:
+class IndexReader(Rows):
     """A steady snapshot of the index, which is empty until `attach` gives it a database.
 
     Threads may share one. The lists that it returns are cached: do not change them. `heal` is
     called when a read meets damage; it must attach a sound database, and the read is repeated.
     """
 
-    def __init__(self, heal: Callable[[Database], None] | None = None) -> None:
+    def __init__(self, heal: Callable[[IndexDatabase], None] | None = None) -> None:
         self._heal = heal
         self.attach(None)
 
-    def attach(self, database: Database | None) -> None:
+    def attach(self, database: IndexDatabase | None) -> None:
         state = database.get(layout.STATE) if database else None
         self.database = database
         self.state = _state(state) if state else layout.State()
@@ -175,10 +176,10 @@ class IndexReader:
 
     def problems(self) -> dict[str, Problem]:
         """The files that were skipped or only partly read."""
-        rows = self.scan(layout.PROBLEM)
-        return {
-            row_key[1:].decode("utf-8", "surrogatepass"): _problem(value) for row_key, value in rows
-        }
+        tables = (layout.LISTING_PROBLEM, layout.PROBLEM, layout.GRAPH_PROBLEM)
+        rows = (row for table in tables for row in self.scan(table))
+        found = {row_key[1:].decode() or ".": _problem(value) for row_key, value in rows}
+        return dict(sorted(found.items()))
 
     def stats(self) -> IndexStats:
         counts: dict[str, Counter[str]] = {
@@ -203,30 +204,28 @@ class IndexReader:
             unsupported=_largest_first(counts["unsupported"]),
         )
 
-    def get(self, row_key: bytes) -> bytes | None:
+    def get(self, key: bytes) -> bytes | None:
         database = self.database
         try:
-            return database.get(row_key) if database else None
+            return database.get(key) if database else None
         except StoreDamaged as damage:
-            return self._healed(database, damage).get(row_key)
+            return self._healed(database, damage).get(key)
 
-    def scan(self, prefix: bytes) -> Iterator[Row]:
-        start = prefix
-        while True:
-            rows = self._page(prefix, start, SCAN_ROWS)
-            yield from rows
-            if len(rows) < SCAN_ROWS:
-                return
-            start = rows[-1][0] + b"\0"
-
-    def _page(self, prefix: bytes, start: bytes, limit: int) -> list[Row]:
+    def page(self, prefix: bytes, start: bytes) -> Page:
         database = self.database
         try:
-            return database.page(prefix, start, limit) if database else []
+            return database.page(prefix, start) if database else ([], None)
         except StoreDamaged as damage:
-            return self._healed(database, damage).page(prefix, start, limit)
+            return self._healed(database, damage).page(prefix, start)
 
-    def _healed(self, damaged: Database | None, damage: StoreDamaged) -> Database:
+    def _first(self, prefix: bytes, start: bytes) -> Row | None:
+        database = self.database
+        try:
+            return database.first(prefix, start) if database else None
+        except StoreDamaged as damage:
+            return self._healed(database, damage).first(prefix, start)
+
+    def _healed(self, damaged: IndexDatabase | None, damage: StoreDamaged) -> IndexDatabase:
         if self._heal and damaged:
             self._heal(damaged)
         if self.database is None or self.database is damaged:
@@ -237,7 +236,8 @@ class IndexReader:
         value = self.get(key(layout.NODE, node_id))
         if value is None:
             prefix = run_prefix(layout.SHARED_NODE, node_id)
-            value = next((value for _, value in self._page(prefix, prefix, 1)), None)
+            row = self._first(prefix, prefix)
+            value = row[1] if row else None
         return _head(value) if value else None
 
     def _read_record(self, node_id: str) -> layout.NodeRecord | None:
@@ -275,8 +275,8 @@ class IndexReader:
 
     def _shared_nodes(self, id_prefix: str = "") -> Iterator[NodeRow]:
         start = prefix = key(layout.SHARED_NODE, id_prefix)
-        while rows := self._page(prefix, start, 1):
-            node_id, head = subject_of(rows[0][0]), _head(rows[0][1])
+        while row := self._first(prefix, start):
+            node_id, head = subject_of(row[0]), _head(row[1])
             yield node_id, head.type, head.props
             # Step over the other files that give this node.
             start = key(layout.SHARED_NODE, node_id) + b"\1"

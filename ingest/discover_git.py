@@ -1,0 +1,77 @@
+"""What discovery needs to know about git: where its rules are, and what it tracks despite them."""
+
+import os
+import subprocess
+
+
+def git_folder(checkout: str) -> str | None:
+    """Where the checkout keeps its own state. In a worktree or submodule, `.git` is a pointer."""
+    marker = os.path.join(checkout, ".git")
+    if os.path.isdir(marker):
+        return marker
+    pointer = _first_line(marker)
+    if pointer.startswith("gitdir:"):
+        return os.path.join(checkout, pointer.removeprefix("gitdir:").strip())
+    return None
+
+
+def common_folder(git: str) -> str:
+    """What all worktrees share. It is `git` itself except in a linked worktree."""
+    pointer = _first_line(os.path.join(git, "commondir"))
+    return os.path.normpath(os.path.join(git, pointer)) if pointer else git
+
+
+def enclosing_checkout(root: str) -> str | None:
+    """The checkout that `root` is part of. One that ignores `root` has no say in it."""
+    folder = root
+    while git_folder(folder) is None:
+        folder, child = os.path.dirname(folder), folder
+        if folder == child:
+            return None
+    return None if folder != root and _git(root, "check-ignore", root) else folder
+
+
+def user_rule_files() -> list[str]:
+    """The user's global excludes, and the files that say where those are."""
+    home = os.path.expanduser("~")
+    settings = os.path.join(os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config", "git")
+    chosen = _git(os.sep, "config", "--path", "core.excludesFile").strip()
+    return [f"{home}/.gitconfig", f"{settings}/config", chosen or f"{settings}/ignore"]
+
+
+def tracked_but_ignored(folder: str, also_ignored: list[str]) -> list[str]:
+    excludes = [f"--exclude={pattern}" for pattern in also_ignored]
+    listed = _git(
+        folder, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", *excludes
+    )
+    return listed.split("\0")[:-1]
+
+
+def _git(folder: str, *arguments: str) -> str:
+    """The command's output; empty if it fails or git is not installed."""
+    # A hook that runs Relatix sets these for its own repository, which may be another one.
+    redirected = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    environment = {name: value for name, value in os.environ.items() if name not in redirected}
+    try:
+        # A repository's settings can name a program to run as its file monitor.
+        done = subprocess.run(
+            ["git", "-c", "core.fsmonitor=false", *arguments],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return os.fsdecode(done.stdout)
+
+
+def _first_line(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(4096)).strip().replace("\0", "")
+    except OSError:
+        return ""
