@@ -1,0 +1,1 @@
+"""The MCP front. Importing the SDK is slow, so only the modules that serve do it."""

@@ -1,0 +1,68 @@
+"""A server process from start to exit."""
+
+import asyncio
+import gc
+import logging
+import os
+import threading
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from relatix.mcp_server.settings import Endpoint
+from relatix.operations.operation import Operation
+from relatix.serving.service import Service
+from relatix.workspace import Workspace
+
+# Taken before the slow imports, during which the parent may already die.
+_PARENT = os.getppid()
+_PARENT_POLL_SECONDS = 0.5
+
+
+def launch(
+    name: str,
+    workspace: Workspace,
+    tools: Sequence[Operation[Any, Any]],
+    endpoint: Endpoint | None = None,
+    *,
+    debug: bool = False,
+) -> None:
+    """Serve `tools` at the endpoint, or over standard input and output, until told to stop."""
+    logging.basicConfig(format=f"%(asctime)s {name}: %(message)s", level=logging.WARNING)
+    logging.getLogger("relatix").setLevel(logging.DEBUG if debug else logging.WARNING)
+    logging.getLogger(__name__).debug("serving %d tools", len(tools))
+    # The index catches up in the background while the SDK is imported.
+    with Service(workspace) as service:
+        _import_sdk()
+        from relatix.mcp_server.tools import build_server
+
+        server = build_server(name, service, tools)
+        if endpoint:
+            from relatix.mcp_server.http import serve_endpoint
+
+            serve_endpoint(server, endpoint)
+        else:
+            from relatix.mcp_server.stdio import serve_stdio
+
+            threading.Thread(target=_follow_parent, name="parent", daemon=True).start()
+            asyncio.run(serve_stdio(server, on_end_of_input=service.hurry))
+
+
+def _import_sdk() -> None:
+    """Import the SDK without building validators for the hundreds of messages that never come."""
+    gc.disable()
+    import pydantic
+
+    pydantic.BaseModel.model_config["defer_build"] = True
+    import mcp.server.lowlevel  # noqa: F401
+
+    gc.freeze()
+    gc.enable()
+
+
+def _follow_parent() -> None:
+    """Stop once the client is dead, even if another process still holds the input open."""
+    while os.getppid() == _PARENT:
+        time.sleep(_PARENT_POLL_SECONDS)
+    # Nobody waits for a reply, and the stores are built to outlast a kill at any moment.
+    os._exit(0)

@@ -1,0 +1,243 @@
+"""The seven graph tools, with the arguments and reply texts of the Go server RelatixDB."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from relatix.graph import GraphView, Node
+from relatix.graph.checks import check_name
+from relatix.graph.records import Direction, Neighbor
+from relatix.limits import PAGE_ROWS
+from relatix.operations.operation import Operation
+from relatix.operations.paging import ROW_CHARACTERS, Cursor, Limit, Page, paginate, within_ceiling
+from relatix.operations.path_tool import QUERY_PATHS
+from relatix.queries.names import resolve_name
+from relatix.workspace import Workspace
+
+# Numbers and booleans are let in, and the graph stores their JSON text.
+Props = Annotated[
+    dict[str, Any], Meta(extra_json_schema={"additionalProperties": {"type": "string"}})
+]
+Replace = Annotated[bool, Meta(description="Overwrite if it exists")]
+
+# Of an indexed node, the rest is in its id or is too long for a list.
+_LISTED_INDEX_PROPS = ("name", "line", "kind", "signature")
+
+
+class NodeId(Struct):
+    id: str
+
+
+class NewNode(NodeId):
+    type: str = ""
+    props: Props = {}
+    replace: Replace = False
+
+
+class EdgeId(Struct):
+    source: str = field(name="from")
+    target: str = field(name="to")
+    label: str
+
+
+class NewEdge(EdgeId):
+    props: Props = {}
+    replace: Replace = False
+
+
+class NeighborsQuery(Struct):
+    node: str
+    direction: Direction = "both"
+    label: str = ""
+    type: str = ""
+    limit: Limit = PAGE_ROWS
+    cursor: Cursor = None
+
+
+class Neighbors(Struct):
+    node: str
+    neighbors: Page[Neighbor]
+
+
+class FindQuery(Struct):
+    type: str = ""
+    props: Props = {}
+    limit: Limit = PAGE_ROWS
+    cursor: Cursor = None
+
+
+class Found(Struct):
+    asked: list[str]
+    """The props that were matched."""
+    nodes: Page[Node]
+
+
+def _add_node(workspace: Workspace, node: NewNode) -> NewNode:
+    workspace.graph.add_node(node.id, node.type, node.props, replace=node.replace)
+    return node
+
+
+def _add_edge(workspace: Workspace, edge: NewEdge) -> NewEdge:
+    workspace.graph.add_edge(edge.source, edge.target, edge.label, edge.props, replace=edge.replace)
+    return edge
+
+
+def _delete_node(workspace: Workspace, node: NodeId) -> NodeId:
+    workspace.graph.delete_node(node.id)
+    return node
+
+
+def _delete_edge(workspace: Workspace, edge: EdgeId) -> EdgeId:
+    workspace.graph.delete_edge(edge.source, edge.target, edge.label)
+    return edge
+
+
+def _query_neighbors(workspace: Workspace, query: NeighborsQuery) -> Neighbors:
+    view = workspace.graph.view()
+    check_name("node", query.node)
+    node = resolve_name(view, query.node, workspace.root)
+    neighbors = view.neighbors(node.id, query.direction, query.label, query.type)
+    page = paginate(
+        neighbors,
+        lambda neighbor: neighbor,
+        lambda neighbor: _neighbor_row(node.id, neighbor),
+        limit=query.limit,
+        cursor=query.cursor,
+    )
+    return Neighbors(node.id, page)
+
+
+def _query_find(workspace: Workspace, query: FindQuery) -> Found:
+    asked = list(query.props)
+    page = paginate(
+        workspace.graph.find(query.type, query.props),
+        lambda node: node,
+        lambda node: _node_row(node, asked),
+        limit=query.limit,
+        cursor=query.cursor,
+    )
+    return Found(asked, page)
+
+
+def _neighbors_text(result: Neighbors) -> str:
+    page = result.neighbors
+    heading = f"Found {page.total} neighbors for node '{result.node}':"
+    rows = (_neighbor_row(result.node, neighbor) for neighbor in page.rows)
+    return "\n".join([heading, *rows, *page.footer()])
+
+
+def _found_text(result: Found) -> str:
+    page = result.nodes
+    rows = (_node_row(node, result.asked) for node in page.rows)
+    return "\n".join([f"Found {page.total} nodes matching criteria:", *rows, *page.footer()])
+
+
+def _neighbor_row(center: str, neighbor: Neighbor) -> str:
+    node = neighbor.node
+    edges = ", ".join(
+        f"{'out' if edge.source == center else 'in'}: {edge.label}{_braced(edge.props)}"
+        for edge in neighbor.edges
+    )
+    props = "" if node.origin == "index" else _braced(node.props)
+    return within_ceiling(f"- {node.id} (type: {node.type}) [{edges}]{props}", ROW_CHARACTERS)
+
+
+def _node_row(node: Node, asked: list[str]) -> str:
+    props = _braced(_listed_props(node, asked))
+    return within_ceiling(f"- {node.id} (type: {node.type}){props}", ROW_CHARACTERS)
+
+
+def _listed_props(node: Node, asked: list[str]) -> dict[str, str]:
+    if node.origin != "index":
+        return node.props
+    return {name: node.props[name] for name in (*_LISTED_INDEX_PROPS, *asked) if name in node.props}
+
+
+def _braced(props: Mapping[str, str]) -> str:
+    return f" {{{', '.join(f'{name}: {value}' for name, value in props.items())}}}" if props else ""
+
+
+def _edge_words(edge: EdgeId) -> str:
+    return f"'{edge.source}' -> '{edge.target}' with label '{edge.label}'"
+
+
+def dump_lines(view: GraphView) -> Iterator[str]:
+    """A whole graph for people to read, with nothing cut."""
+    yield "Nodes:"
+    nodes = edges = 0
+    for node in view.all_nodes():
+        nodes += 1
+        yield f"- {node.id} (type: {node.type}){_braced(node.props)}"
+    yield "Edges:"
+    for edge in view.all_edges():
+        edges += 1
+        yield f"- {edge.source} -> {edge.target} (label: {edge.label}){_braced(edge.props)}"
+    yield f"Total: {nodes} nodes, {edges} edges"
+
+
+ADD_NODE = Operation(
+    name="add_node",
+    description="Add a node to the graph, with an optional type and properties.",
+    arguments=NewNode,
+    run=_add_node,
+    text=lambda node: f"Successfully added node '{node.id}' with type '{node.type}'",
+    toolset="graph",
+    effect="write",
+)
+ADD_EDGE = Operation(
+    name="add_edge",
+    description="Add a directed, labelled edge between two existing nodes, by their exact ids.",
+    arguments=NewEdge,
+    run=_add_edge,
+    text=lambda edge: f"Successfully added edge {_edge_words(edge)}",
+    toolset="graph",
+    effect="write",
+)
+DELETE_NODE = Operation(
+    name="delete_node",
+    description="Delete a node and all of its edges, by its exact id.",
+    arguments=NodeId,
+    run=_delete_node,
+    text=lambda node: f"Successfully deleted node '{node.id}'",
+    toolset="graph",
+    effect="destroy",
+)
+DELETE_EDGE = Operation(
+    name="delete_edge",
+    description="Delete one edge, by the exact ids of its ends and its label.",
+    arguments=EdgeId,
+    run=_delete_edge,
+    text=lambda edge: f"Successfully deleted edge {_edge_words(edge)}",
+    toolset="graph",
+    effect="destroy",
+)
+QUERY_NEIGHBORS = Operation(
+    name="query_neighbors",
+    description=(
+        "List the nodes joined to a node, by edge label and node type if given. "
+        'For callers, use direction "in" and label "calls".'
+    ),
+    arguments=NeighborsQuery,
+    run=_query_neighbors,
+    text=_neighbors_text,
+    toolset="graph",
+)
+QUERY_FIND = Operation(
+    name="query_find",
+    description="Find the nodes that have a type, exact property values, or both.",
+    arguments=FindQuery,
+    run=_query_find,
+    text=_found_text,
+    toolset="graph",
+)
+
+GRAPH_TOOLS: list[Operation[Any, Any]] = [
+    ADD_NODE,
+    ADD_EDGE,
+    DELETE_NODE,
+    DELETE_EDGE,
+    QUERY_NEIGHBORS,
+    QUERY_PATHS,
+    QUERY_FIND,
+]

@@ -1,0 +1,86 @@
+"""`query_paths`: the directed, simple paths between two nodes, shortest first."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from relatix.graph.checks import check_name
+from relatix.graph.records import Path, Stopped
+from relatix.limits import MAX_PATH_DEPTH, PAGE_ROWS
+from relatix.operations.operation import Operation
+from relatix.operations.paging import ROW_CHARACTERS, Cursor, Limit, Page, paginate, within_ceiling
+from relatix.queries.names import resolve_name
+from relatix.workspace import Workspace
+
+# The number of paths grows exponentially with depth, so counting stops somewhere.
+COUNTED_PATHS = 10_000
+
+
+class PathsQuery(Struct):
+    source: str = field(name="from")
+    target: str = field(name="to")
+    # The graph checks the range, in the words that clients of RelatixDB know.
+    max_depth: Annotated[int, Meta(extra_json_schema={"minimum": 1, "maximum": MAX_PATH_DEPTH})] = 4
+    label: str = ""
+    limit: Limit = PAGE_ROWS
+    cursor: Cursor = None
+
+
+class FoundPaths(Struct):
+    source: str
+    target: str
+    max_depth: int
+    paths: Page[Path]
+    stopped: Stopped
+
+
+def _query_paths(workspace: Workspace, query: PathsQuery) -> FoundPaths:
+    view = workspace.graph.view()
+    check_name("from", query.source)
+    check_name("to", query.target)
+    source = resolve_name(view, query.source, workspace.root)
+    target = resolve_name(view, query.target, workspace.root)
+    found = view.paths(source.id, target.id, query.max_depth, query.label, limit=COUNTED_PATHS)
+    page = paginate(
+        found.paths,
+        lambda path: path,
+        lambda path: _path_rows(COUNTED_PATHS, path),
+        limit=query.limit,
+        cursor=query.cursor,
+    )
+    return FoundPaths(source.id, target.id, query.max_depth, page, found.stopped)
+
+
+def _paths_text(result: FoundPaths) -> str:
+    page = result.paths
+    lines = [f"Found {page.total} paths from '{result.source}' to '{result.target}':"]
+    lines += (_path_rows(number, path) for number, path in enumerate(page.rows, page.offset + 1))
+    lines += page.footer()
+    if result.stopped:
+        lines.append(
+            "The search stopped early, so the total is a lower bound. "
+            "Lower max_depth or give a label."
+        )
+    elif not page.total and result.max_depth < MAX_PATH_DEPTH:
+        lines.append(
+            f"None has {result.max_depth} hops or fewer; max_depth goes to {MAX_PATH_DEPTH}."
+        )
+    return "\n".join(lines)
+
+
+def _path_rows(number: int, path: Path) -> str:
+    text = f"Path {number}: {' -> '.join(path.nodes)}"
+    if path.hops:
+        labels = (" | ".join(edge.label for edge in hop) for hop in path.hops)
+        text += f"\n  Edges: {', '.join(labels)}"
+    return within_ceiling(text, ROW_CHARACTERS)
+
+
+QUERY_PATHS = Operation(
+    name="query_paths",
+    description="Find the directed paths from one node to another, shortest first.",
+    arguments=PathsQuery,
+    run=_query_paths,
+    text=_paths_text,
+    toolset="graph",
+)

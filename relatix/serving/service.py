@@ -1,0 +1,105 @@
+"""A workspace that stays open and answers operations, each after catching up with the files."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+from relatix.errors import RelatixError
+from relatix.indexing.indexer import StillIndexing
+from relatix.operations.operation import Operation
+from relatix.workspace import Workspace
+
+ResultT = TypeVar("ResultT")
+Report = Callable[[str], Awaitable[None]]
+
+logger = logging.getLogger(__name__)
+
+# Clients give up on a silent call after 30 to 60 seconds.
+PATIENCE_SECONDS = 25.0
+# A write waits only for a short update. After that it goes ahead on the index as it stands.
+_WRITE_PATIENCE_SECONDS = 1.0
+_HURRIED_SECONDS = 3.0
+_POLL_SECONDS = 0.25
+
+
+class Service:
+    """Runs operations one at a time, off the event loop, and writes in the order they came."""
+
+    def __init__(self, workspace: Workspace, patience: float = PATIENCE_SECONDS) -> None:
+        self.workspace = workspace
+        self._patience = patience
+        self._last_deadline = math.inf
+        self._thread = ThreadPoolExecutor(1, "answers")
+        self._writing = asyncio.Lock()
+
+    def __enter__(self) -> Self:
+        if self.workspace.indexer:
+            self.workspace.indexer.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    def hurry(self) -> None:
+        """The client is leaving: what waits for the index gets only a few seconds more."""
+        self._last_deadline = time.monotonic() + _HURRIED_SECONDS
+
+    async def answer(
+        self,
+        operation: Operation[Any, ResultT],
+        given: Mapping[str, Any],
+        report: Report | None = None,
+    ) -> ResultT:
+        """The operation's result. Raises `StillIndexing` rather than answer from half an index."""
+        arguments = operation.parse(given)
+
+        def run() -> ResultT:
+            return operation.run(self.workspace, arguments)
+
+        async with self._writing:
+            if operation.effect != "read":
+                return await self._write(run, report)
+        return await self.when_fresh(run, self._patience, report)
+
+    async def when_fresh(
+        self, work: Callable[[], ResultT], patience: float, report: Report | None = None
+    ) -> ResultT:
+        """Do `work` once the index reflects the files, waiting up to `patience` seconds."""
+
+        def refresh_and_work() -> ResultT:
+            self.workspace.refresh(timeout=min(patience, _POLL_SECONDS))
+            return work()
+
+        deadline = time.monotonic() + patience
+        while True:
+            try:
+                return await self._in_thread(refresh_and_work)
+            except StillIndexing as waiting:
+                if time.monotonic() >= min(deadline, self._last_deadline):
+                    raise
+                if report:
+                    await report(str(waiting))
+
+    async def _write(self, work: Callable[[], ResultT], report: Report | None) -> ResultT:
+        with suppress(StillIndexing):
+            return await self.when_fresh(work, _WRITE_PATIENCE_SECONDS, report)
+        # A write that fails changes nothing, and may have named a symbol that is not indexed yet.
+        with suppress(RelatixError):
+            return await self._in_thread(work)
+        return await self.when_fresh(work, self._patience, report)
+
+    async def _in_thread(self, work: Callable[[], ResultT]) -> ResultT:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+
+def failure_message(error: Exception) -> str:
+    """What to tell a client. A fault of our own is also logged, and the server goes on."""
+    if isinstance(error, RelatixError | OSError):
+        return str(error)
+    logger.error("internal error", exc_info=error)
+    return f"internal error ({type(error).__name__}: {error}); see the server's standard error"

@@ -1,0 +1,76 @@
+"""What every command shares, and `relatix find`."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from relatix.cli.app import COMMAND_MODULES
+from scripts.reference import pages
+
+
+@pytest.fixture(scope="module")
+def project(make_project):
+    return make_project(
+        {
+            "cart.py": "class Cart:\n    def total(self): pass\n",
+            "[red]名\x1b[31m.py": "def total(): pass\n",
+        }
+    )
+
+
+def test_help_lists_every_command(run_relatix, home):
+    listed = run_relatix("--help", cwd=home).stdout.partition("Commands:")[2]
+    assert [line.split()[0] for line in listed.strip().splitlines()] == list(COMMAND_MODULES)
+    assert run_relatix("--version", cwd=home).stdout.startswith("relatix ")
+    assert "Did you mean 'show'?" in run_relatix("shwo", cwd=home, status=2).stderr
+
+
+def test_the_shell_completes_commands_and_options(run_relatix, home):
+    for words, expected in ("relatix fi", "find"), ("relatix find --cur", "--cursor"):
+        asked = {"COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+        done = run_relatix(cwd=home, env=asked | {"_RELATIX_COMPLETE": "complete_bash"})
+        assert done.stdout.split() == [expected]
+
+
+def test_a_query_imports_no_server(project):
+    command = [sys.executable, "-X", "importtime", "-m", "relatix", "find", "Cart", "--json"]
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "relatix.cli.options" in imported
+    assert not imported & {"mcp", "starlette", "rich", "tree_sitter"}
+
+
+def test_find_by_name_type_and_prop(project, run_relatix):
+    def ids(*arguments):
+        page = json.loads(run_relatix("find", "--json", *arguments, cwd=project).stdout)
+        return [node["id"] for node in page["rows"]], page["total"]
+
+    assert ids("total", "--limit", "1", "--cursor", "1") == (["cart.py::Cart.total"], 2)
+    assert ids("--type", "class", "path=cart.py") == (["cart.py::Cart"], 1)
+    assert "give a name" in run_relatix("find", cwd=project, status=2).stderr
+
+
+def test_names_stay_text_on_any_pipe(project, run_relatix):
+    plain = run_relatix("find", "total", cwd=project).stdout
+    assert r"[red]名\x1b[31m.py:1" in plain and "\x1b" not in plain
+    narrow = run_relatix("find", "total", cwd=project, env={"PYTHONIOENCODING": "cp1252"}).stdout
+    assert r"[red]\u540d\x1b[31m.py:1" in narrow
+    assert "\x1b" not in run_relatix("find", "--root", "\x1b[2J", "x", cwd=project, status=2).stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_closed_pipe_ends_the_command_quietly(project, options):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = ["relatix", "find", "total", *options]
+    done = subprocess.run(command, cwd=project, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+
+
+def test_the_reference_pages_are_current():
+    for path, content in pages().items():
+        assert path.read_text("utf-8") == content, "run: python scripts/reference.py"
