@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -89,6 +90,7 @@ def command(
     from relatix.exports.formats import documents
     from relatix.exports.output import write_documents
     from relatix.graph.jsonl import export_lines
+    from relatix.queries.names import resolve_name
     from relatix.workspace import Workspace
 
     if (source is None) != (target is None):
@@ -102,13 +104,19 @@ def command(
     if format == Format.csv and output is None:
         raise UsageError("csv is two files; name a folder for them with --output")
 
+    labels = labels or []
     is_global = scope == Scope.global_
     with Workspace.open(root, db) if is_global else fresh_workspace(root, db) as workspace:
         view = (workspace.global_graph if is_global else workspace.graph).view()
+        named = [
+            resolve_name(view, name, workspace.root)
+            for name in (around, source, target)
+            if name is not None
+        ]
         if around is not None:
-            part = selection.around(view, around, workspace.root, depth, direction.value, labels)
-        elif source is not None and target is not None:
-            part = selection.between(view, source, target, workspace.root, depth, labels)
+            part = selection.around(view, named[0], depth or 1, direction, labels)
+        elif source is not None:
+            part = selection.between(view, named[0], named[1], depth, labels)
         elif folder is not None:
             part = selection.folder(view, _from_root(folder, workspace))
         elif format == Format.jsonl and not labels:
@@ -117,7 +125,9 @@ def command(
             return
         else:
             part = selection.notes(view) if notes else selection.everything(view)
-        write_documents(documents(format, part.with_labels(labels or [])), output)
+        write_documents(documents(format, part.with_labels(labels)), output)
+    if part.warning:
+        print(part.warning, file=sys.stderr)
 
 
 def _from_root(folder: str, workspace: Workspace) -> str:

@@ -1,12 +1,16 @@
 """The part of a graph that an export holds. Both ends of each edge are among its nodes."""
 
+import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
+from typing import Literal
 
 from relatix.errors import RelatixError
 from relatix.graph import Edge, GraphView, Node
+from relatix.limits import PAGE_ROWS
 
+_SIDES: tuple[Literal["in", "out"], ...] = ("in", "out")
 _BY_ID = attrgetter("id")
 _BY_ENDS = attrgetter("source", "target", "label")
 
@@ -15,6 +19,7 @@ _BY_ENDS = attrgetter("source", "target", "label")
 class Selection:
     nodes: Iterable[Node]
     edges: Iterable[Edge]
+    warning: str = ""
 
     @classmethod
     def sorted(cls, nodes: Iterable[Node], edges: Iterable[Edge]) -> "Selection":
@@ -22,7 +27,7 @@ class Selection:
 
     def with_labels(self, labels: list[str]) -> "Selection":
         """The same nodes, and only the edges that have one of the labels, if any is given."""
-        return Selection(self.nodes, (e for e in self.edges if not labels or e.label in labels))
+        return replace(self, edges=(e for e in self.edges if not labels or e.label in labels))
 
 
 def everything(view: GraphView) -> Selection:
@@ -51,3 +56,37 @@ def folder(view: GraphView, path: str) -> Selection:
     nodes = {node.id: node for file in files for node in view.nodes_in(file)}
     edges = (edge for source in nodes for edge in view.edges(source, "out") if edge.target in nodes)
     return Selection.sorted(nodes.values(), edges)
+
+
+def around(view: GraphView, node: Node, depth: int, direction: str, labels: list[str]) -> Selection:
+    """What `show` draws around a node, with no hub summarised and possible callers listed."""
+    from relatix.queries.neighborhood import neighborhood
+
+    found = neighborhood(
+        view,
+        node,
+        depth=depth,
+        sides=[side for side in _SIDES if direction in (side, "both")],
+        labels=labels,
+        limit=sys.maxsize,
+        list_possible=True,
+    )
+    return Selection.sorted(*found.drawing().records(view))
+
+
+def between(
+    view: GraphView, source: Node, target: Node, depth: int | None, labels: list[str]
+) -> Selection:
+    """The paths that `show` draws between two nodes, and more of them."""
+    from relatix.queries.flow import flow
+
+    found = flow(view, source, target, max_depth=depth, labels=labels, limit=PAGE_ROWS)
+    if not found.paths:
+        raise RelatixError(
+            f"no path from {source.id} to {target.id} within {found.max_depth} hops; "
+            "`relatix show` with both names says where the chain breaks off"
+        )
+    part = Selection.sorted(*found.drawing().records(view))
+    if found.stopped:
+        return replace(part, warning=f"Only the {len(found.paths)} shortest paths are exported.")
+    return part

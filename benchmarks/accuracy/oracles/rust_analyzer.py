@@ -18,6 +18,9 @@ from benchmarks.accuracy.oracles.programs import program
 from benchmarks.accuracy.truth import Row
 
 _STANDARD = ("core", "alloc", "std")
+_PROGRAMS = ("src/main.rs", "src/bin/*.rs", "examples/*.rs", "tests/*.rs", "benches/*.rs")
+# rust-analyzer jumps past these standard methods, to the `from` or `fmt` that they lead to.
+_FORWARDERS = {b"into", b"try_into", b"parse", b"to_string"}
 _FUNCTIONS = {"function_item", "function_signature_item"}
 _TYPES = {"struct_item", "enum_item", "union_item", "trait_item"}
 _INNER_NAME = {
@@ -43,7 +46,7 @@ def bind(root: Path) -> list[Row]:
         [analyzer], root, {}, capabilities=abilities, initializationOptions=options
     ) as server:
         next(m for m in server.messages() if m.get("params", {}).get("quiescent"))
-        files = sorted((root / "src").rglob("*.rs"))
+        files = sorted(root.rglob("*.rs"))
         rows = [row for file in files for row in SourceFile(root, file, server).rows()]
     header = {
         "oracle": subprocess.check_output([analyzer, "--version"], text=True).strip(),
@@ -55,11 +58,18 @@ def bind(root: Path) -> list[Row]:
 def _project(root: Path) -> dict[str, Any]:
     manifest = tomllib.loads((root / "Cargo.toml").read_text())
     settings = ["test", *(f'feature="{name}"' for name in manifest.get("features", {}))]
+    package = manifest["package"]
+    library_root = [*root.glob("src/lib.rs")]
+    users = [file for pattern in _PROGRAMS for file in sorted(root.glob(pattern))]
+    own_library = [{"crate": 0, "name": package["name"].replace("-", "_")} for _ in library_root]
     crates = [
-        {"root_module": str(file), "edition": manifest["package"].get("edition", "2015")}
-        | {"deps": [], "cfg": settings}
-        for file in (root / "src/lib.rs", root / "src/main.rs")
-        if file.exists()
+        {
+            "root_module": str(file),
+            "edition": package.get("edition", "2015"),
+            "deps": own_library if file in users else [],
+            "cfg": settings,
+        }
+        for file in library_root + users
     ]
     sysroot = subprocess.check_output([program("rustc"), "--print", "sysroot"], text=True).strip()
     library = Path(os.environ.get("RUST_SRC_PATH", f"{sysroot}/lib/rustlib/src/rust/library"))
@@ -139,6 +149,8 @@ class SourceFile:
             return
         found = self._server.locate("definition", self._spot(name)) if _is_name(name) else []
         inside = [spot for spot in found if spot.file.is_relative_to(self._root)]
+        if name.text in _FORWARDERS:
+            inside = [spot for spot in inside if b"fn " + name.text in _line_of(spot)]
         yield self._site(name, "internal" if inside else "external" if found else "unknown", inside)
 
     def _site(self, name: Node, state: str, targets: list[Spot]) -> Row:
@@ -159,3 +171,7 @@ def _name(node: Node) -> Node:
 
 def _is_name(node: Node) -> bool:
     return node.type.endswith("identifier")
+
+
+def _line_of(spot: Spot) -> bytes:
+    return spot.file.read_bytes().splitlines()[spot.line]
