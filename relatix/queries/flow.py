@@ -1,0 +1,170 @@
+"""How control gets from one node to another, or where the chain breaks off.
+
+Proven paths are tried first, then paths through stored callables, then paths that guess at an
+unresolved call. `contains` is never a hop, so a shared file or class never fakes a flow.
+"""
+
+from collections.abc import Collection
+from itertools import pairwise
+
+import msgspec
+
+from relatix.graph import GraphView, Node
+from relatix.limits import MAX_PATH_DEPTH
+from relatix.queries.drawing import Drawing, DrawnEdge, DrawnNode, drawn, line_numbers
+from relatix.queries.flow_search import FlowSearch
+from relatix.queries.links import (
+    CALLABLE_TYPES,
+    FLOW_LABELS,
+    Hop,
+    file_of,
+    language_check,
+)
+
+FLOW_PATHS = 4
+_LISTED_BREAKS = 5
+_GUESSES = 8
+
+
+class Break(msgspec.Struct):
+    """A node at which the known chain ends."""
+
+    node: DrawnNode
+    hops: int
+    """Its distance from the source, or for an entry, to the target."""
+    unresolved: dict[str, list[int]]
+    """The names that it calls on something of unknown type, and their lines."""
+
+
+class BrokenChain(msgspec.Struct):
+    reached: int
+    """How many nodes the source leads to."""
+    ends: list[Break]
+    """The nearest of them with unresolved calls; if there are none, those that lead nowhere."""
+    reaching: int
+    """How many nodes lead to the target."""
+    entries: list[Break]
+    """The nearest of them that nothing is known to lead to."""
+    reverse: bool
+    """There is a proven path the other way."""
+
+
+class Flow(msgspec.Struct):
+    source: DrawnNode
+    target: DrawnNode
+    max_depth: int
+    paths: list[list[str]]
+    """Shortest first. With a file or class at an end, a path may start or end in a member."""
+    nodes: list[DrawnNode]
+    edges: list[DrawnEdge]
+    """The hops of all paths, merged. They point the way that control flows."""
+    stopped: str = ""
+    """`limit` if there are more paths, `budget` if the search gave up."""
+    broken: BrokenChain | None = None
+
+    def drawing(self) -> Drawing:
+        return Drawing.of(self.nodes or [self.source, self.target], self.edges)
+
+
+def flow(
+    graph: GraphView,
+    source: Node,
+    target: Node,
+    *,
+    max_depth: int | None = None,
+    labels: Collection[str] = (),
+    limit: int = FLOW_PATHS,
+) -> Flow:
+    """The best `limit` paths. With no `max_depth`, long detours are left out."""
+    depth = max_depth or MAX_PATH_DEPTH
+    between_files = {source.type, target.type} <= {"file", "import"}
+    followed = labels or (["imports"] if between_files else FLOW_LABELS)
+    written = not labels and "notes" in (source.origin, target.origin)
+    search = FlowSearch(graph, followed, follow_notes=written, max_depth=depth)
+
+    def ends(containers: Collection[str]) -> tuple[list[str], list[str]]:
+        whole = between_files or source.id == target.id
+        return (
+            [source.id] if whole else _with_members(graph, source, target, containers),
+            [target.id] if whole else _with_members(graph, target, source, containers),
+        )
+
+    starts, goals = ends(["file"])
+    if not search.connects(starts, goals):
+        starts, goals = ends(["file", "class"])
+    if not search.connects(starts, goals):
+        search.allow_possible()
+    if not search.connects(starts, goals) and "calls" in followed:
+        search.allow_guesses(_guesses(graph, search, starts, goals))
+
+    paths, stopped = search.paths(starts, goals, limit, detours=max_depth is not None)
+    nodes = [drawn(graph.require(node_id)) for path in paths for node_id in path]
+    edges = [search.hop(*pair).drawn_from(pair[0]) for path in paths for pair in pairwise(path)]
+    merged = Drawing.of(nodes, edges)
+    found = Flow(drawn(source), drawn(target), depth, paths, merged.nodes, merged.edges, stopped)
+    if not paths:
+        proven = FlowSearch(graph, followed, follow_notes=written, max_depth=depth)
+        found.broken = _broken_chain(graph, proven, starts, goals)
+    return found
+
+
+def _with_members(graph: GraphView, end: Node, other: Node, types: Collection[str]) -> list[str]:
+    """An end and, if it is a container, what it holds, unless that is the other end."""
+    inside = (f"{end.id}::", f"{end.id}.")
+    if end.type not in types or other.id.startswith(inside):
+        return [end.id]
+    if end.id.startswith((f"{other.id}::", f"{other.id}.")):
+        return [end.id]
+    members = [end.id]
+    for member in members:
+        members += sorted(graph.adjacent(member, "out", ["contains"]).difference(members))
+    return members
+
+
+def _guesses(
+    graph: GraphView, search: FlowSearch, starts: list[str], goals: list[str]
+) -> list[tuple[str, Hop]]:
+    """The unresolved calls that would best join the two sides, if they hit their namesakes."""
+    namesakes: dict[str, list[tuple[int, Node]]] = {}
+    for node_id, hops in search.distances(goals, "in").items():
+        node = graph.require(node_id)
+        if node.type in CALLABLE_TYPES and "name" in node.props:
+            namesakes.setdefault(node.props["name"], []).append((hops, node))
+    guesses = [
+        (before + after, caller, Hop(node.id, "out", "calls", lines, True))
+        for caller, before in search.distances(starts, "out").items()
+        for name, lines in graph.unresolved_calls(caller)
+        for after, node in namesakes.get(name, ())
+        if language_check(graph, node)(file_of(caller))
+    ]
+    return [(caller, hop) for _, caller, hop in sorted(guesses)[:_GUESSES]]
+
+
+def _broken_chain(
+    graph: GraphView, search: FlowSearch, starts: list[str], goals: list[str]
+) -> BrokenChain:
+    def listed(node_ids: list[str], distances: dict[str, int], *, calls: bool) -> list[Break]:
+        return [
+            Break(
+                drawn(graph.require(node_id)),
+                distances[node_id],
+                {
+                    name: line_numbers(lines)
+                    for name, lines in (graph.unresolved_calls(node_id) if calls else ())
+                },
+            )
+            for node_id in node_ids[:_LISTED_BREAKS]
+        ]
+
+    reached, reaching = search.distances(starts, "out"), search.distances(goals, "in")
+    ends = [node_id for node_id in reached if graph.unresolved_calls(node_id)]
+    ends = ends or [node_id for node_id in reached if not search.hops(node_id, "out")]
+    entries = [node_id for node_id in reaching if not search.hops(node_id, "in")]
+    entries.sort(key=lambda node_id: drawn(graph.require(node_id)).test)
+    return BrokenChain(
+        reached=len(reached) - len(starts),
+        ends=listed(ends, reached, calls=True),
+        reaching=len(reaching) - len(goals),
+        entries=listed(entries, reaching, calls=False),
+        reverse=search.connects(goals, starts),
+    )

@@ -1,0 +1,168 @@
+"""The hops that lead from a node: stored edges, the flow of control, and what is only possible."""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from typing import Literal, NamedTuple
+
+from relatix.graph import Edge, GraphView, Node
+from relatix.queries.drawing import DrawnEdge, line_numbers
+
+Side = Literal["in", "out"]
+
+SYMBOL_TYPES = ("function", "method", "class", "variable")
+CALLABLE_TYPES = ("function", "method")
+FLOW_LABELS = ("calls", "handled_by", "requests", "references", "overrides")
+OVERRIDDEN_BY = "overridden_by"
+"""The label of a flow's hop from a method to its override, against the stored edge."""
+
+_HEADINGS = {
+    "calls": ("called by", "calls"),
+    "references": ("referenced by", "references"),
+    "requests": ("requested by", "requests"),
+    "handled_by": ("handles", "handled by"),
+    "overrides": ("overridden by", "overrides"),
+    OVERRIDDEN_BY: ("overrides", "overridden by"),
+    "inherits": ("inherited by", "inherits"),
+    "imports": ("imported by", "imports"),
+    "contains": ("contained in", "contains"),
+}
+_RANKS = {label: rank for rank, label in enumerate(_HEADINGS)}
+# Languages whose code calls each other's functions directly.
+_FAMILIES = (
+    {"javascript", "jsx", "typescript", "tsx", "vue", "svelte"},
+    {"c", "cpp"},
+    {"java", "kotlin", "scala"},
+)
+
+
+class Hop(NamedTuple):
+    far: str
+    """The node at the other end."""
+    side: Side
+    label: str
+    lines: str
+    possible: bool = False
+
+    def drawn_from(self, near: str) -> DrawnEdge:
+        source, target = (near, self.far) if self.side == "out" else (self.far, near)
+        return DrawnEdge(source, target, self.label, line_numbers(self.lines), self.possible)
+
+
+def heading(label: str, side: Side = "out", *, possible: bool = False) -> str:
+    """What the near node is to those at the far end of such hops, as in "called by"."""
+    if possible and (label, side) == ("calls", "in"):
+        return "possible callers"
+    words = _HEADINGS.get(label, (label, label))[side == "out"]
+    return f"possibly {words}" if possible else words
+
+
+def label_rank(label: str) -> tuple[int, str]:
+    """Sorts the labels that matter most first, and users' own last."""
+    return _RANKS.get(label, len(_RANKS)), label
+
+
+def stored_hops(
+    graph: GraphView, node_id: str, side: Side, labels: Collection[str] | None = None
+) -> list[Hop]:
+    """The node's edges, less those to memories, which are recalled and not drawn."""
+    edges = graph.edges(node_id, side, labels)
+    return [
+        hop
+        for edge, hop in zip(edges, _hops(edges, side), strict=True)
+        if edge.origin == "index" or not is_memory(graph, hop.far)
+    ]
+
+
+def flow_hops(
+    graph: GraphView, node_id: str, side: Side, labels: Collection[str] = FLOW_LABELS
+) -> list[Hop]:
+    """Where control goes next, or comes from. A call of a method may run any of its overrides."""
+    hops = stored_hops(graph, node_id, side, [label for label in labels if label != "overrides"])
+    if "overrides" in labels:
+        against = stored_hops(graph, node_id, "in" if side == "out" else "out", ["overrides"])
+        hops += [Hop(hop.far, side, OVERRIDDEN_BY, "") for hop in against]
+    return hops
+
+
+def possible_hops(graph: GraphView, node_id: str, side: Side) -> list[Hop]:
+    """Unproven hops whose target is known: a stored callable, or a route that is one of several."""
+    return _hops(graph.possible_edges(node_id, side), side, possible=True)
+
+
+def possible_callers(graph: GraphView, node: Node, proven: Collection[str] = ()) -> list[Hop]:
+    """Who may reach the node through a stored callable or an unresolved call of its name."""
+    hops = {hop.far: hop for hop in possible_hops(graph, node.id, "in")}
+    if node.type in (*CALLABLE_TYPES, "class"):
+        can_call = language_check(graph, node)
+        for caller, lines in graph.unresolved_callers(node.props.get("name", "")):
+            if caller not in proven and caller not in hops and can_call(file_of(caller)):
+                hops[caller] = Hop(caller, "in", "calls", lines, True)
+    return [hop for caller, hop in hops.items() if caller not in proven]
+
+
+def language_check(graph: GraphView, node: Node) -> Callable[[str], bool]:
+    """Tells whether a file's language can call the node, or be called by it."""
+    language = node.props.get("language", "")
+    family = next((family for family in _FAMILIES if language in family), {language})
+
+    @cache
+    def same_family(path: str) -> bool:
+        return _indexed_prop(graph, path, "language") in family
+
+    return same_family
+
+
+def in_reading_order(graph: GraphView, hops: Iterable[Hop]) -> tuple[list[Hop], list[Hop]]:
+    """Hops that end in product code, and those that end in tests.
+
+    Callees come in the order of their calls and members in that of their file; the rest by id.
+    """
+
+    def position(hop: Hop) -> tuple[int, int, str]:
+        if hop.side == "in":
+            return _RANKS.get(hop.label, len(_RANKS)), 0, hop.far
+        lines = _indexed_prop(graph, hop.far, "line") if hop.label == "contains" else hop.lines
+        return (
+            _RANKS.get(hop.label, len(_RANKS)),
+            min(line_numbers(lines or ""), default=0),
+            hop.far,
+        )
+
+    @cache
+    def is_test_file(path: str) -> bool:
+        return _indexed_prop(graph, path, "test") == "true"
+
+    product: list[Hop] = []
+    tests: list[Hop] = []
+    for hop in sorted(hops, key=position):
+        is_test = is_test_file(file_of(hop.far)) or _indexed_prop(graph, hop.far, "test") == "true"
+        (tests if is_test else product).append(hop)
+    return product, tests
+
+
+def file_of(node_id: str) -> str:
+    return node_id.partition("::")[0]
+
+
+def is_memory(graph: GraphView, node_id: str) -> bool:
+    node = graph.node(node_id)
+    return node is not None and node.type == "memory"
+
+
+def _indexed_prop(graph: GraphView, node_id: str, name: str) -> str | None:
+    row = graph.index.node(node_id) if graph.index else None
+    return row[1].get(name) if row else None
+
+
+def _hops(edges: list[Edge], side: Side, *, possible: bool = False) -> list[Hop]:
+    outward = side == "out"
+    return [
+        Hop(
+            edge.target if outward else edge.source,
+            side,
+            edge.label,
+            edge.props.get("lines", ""),
+            possible,
+        )
+        for edge in edges
+    ]

@@ -1,0 +1,40 @@
+"""Finds routes by `GET /users/{id}`, by a framework's own spelling of it, or by a real URL."""
+
+import re
+
+from relatix.graph import GraphView
+
+_ROUTE = re.compile(r"(?:([A-Za-z]+|\*) +)?(/\S*)")
+_PARAMETER = re.compile(r"\{.*\}|<.*>|\[.*\]|:.+")
+_ANY_METHOD = {"ANY", "ALL", "*"}
+_PLACEHOLDER = "{}"
+
+
+def routes_matching(graph: GraphView, text: str) -> list[str]:
+    """The ids of the routes that fit best: the same pattern, else those that serve the URL."""
+    match = _ROUTE.fullmatch(text)
+    if not match:
+        return []
+    method, pattern = (match[1] or "*").upper(), match[2].partition("?")[0]
+    if exact := graph.named(f"{method} {pattern}"):
+        return exact
+    wanted = _segments(pattern)
+    routes = {
+        route.id: _segments(route.props.get("pattern", ""))
+        for route in graph.find(type="route")
+        if method in _ANY_METHOD or route.props.get("method") in {method, *_ANY_METHOD}
+    }
+    same = [route for route, segments in routes.items() if segments == wanted]
+    return same or [route for route, segments in routes.items() if _serves(segments, wanted)]
+
+
+def _segments(pattern: str) -> list[str]:
+    parts = pattern.strip("/").split("/")
+    return [_PLACEHOLDER if _PARAMETER.fullmatch(part) else part for part in parts]
+
+
+def _serves(route: list[str], url: list[str]) -> bool:
+    return len(route) == len(url) and all(
+        own == given or (own == _PLACEHOLDER and given)
+        for own, given in zip(route, url, strict=True)
+    )
