@@ -48,7 +48,7 @@ class _Walk:
         self._fresh = fresh
         self._root = os.path.abspath(base)
         self._checkout = git.enclosing_checkout(self._root)
-        self._on_the_way = _with_ancestors(stale)
+        self._on_the_way = {"", *_with_ancestors(stale)}
         self._open: dict[str, Listing] = {}
         self._in_full: set[str] = set()
         self.rules_changed = False
@@ -146,20 +146,14 @@ class _Walk:
         status = _status(self._base + path)
         if status is None:
             return False
-        is_folder = stat.S_ISDIR(status.st_mode)
-        kind = classify(path) if stat.S_ISREG(status.st_mode) else None
-        if not (is_folder or kind):
-            return False
-        if not _is_text(name):
-            spelled = os.fsencode(name).decode(errors="backslashreplace")
-            listing.unreadable[spelled] = "its name is not UTF-8"
-        elif is_folder:
+        if stat.S_ISDIR(status.st_mode):
             listing.folders.append(name)
             return self._enter(path + "/", in_full=parent in self._in_full)
-        elif kind == "unsupported":
+        kind = classify(path) if stat.S_ISREG(status.st_mode) else None
+        if kind == "unsupported":
             extension = os.path.splitext(name)[1] or name
             listing.unsupported[extension] = listing.unsupported.get(extension, 0) + 1
-        else:
+        elif kind:
             listing.files[name] = stamp_of(status)
         return False
 
@@ -171,13 +165,20 @@ class _Walk:
         place = self._base + folder
         listing = self._open[folder] = Listing(stamp_at(place))
         try:
-            markers = _MARKERS.intersection(os.listdir(place))
+            names = os.listdir(place)
         except OSError as failure:
             listing.unreadable[""] = f"the folder cannot be read: {failure.strerror}"
             return False
+        markers = _MARKERS.intersection(names)
         state = git.git_folder(place) if ".git" in markers else None
         if folder and markers and self._is_foreign(markers, state):
             return False
+
+        # The walker passes over these without a call.
+        for name in () if _is_text("".join(names)) else names:
+            if not _is_text(name) and (classify(name) or os.path.isdir(place + name)):
+                spelled = os.fsencode(name).decode(errors="backslashreplace")
+                listing.unreadable[spelled] = "its name is not UTF-8"
 
         rule_files = [name for name in _RULE_FILES if name in markers]
         if state or not folder:

@@ -1,0 +1,95 @@
+"""`relatix index` and `relatix status`, as a user runs them."""
+
+import json
+import os
+import pty
+import resource
+import subprocess
+
+FILES = {
+    "app.py": "from lib import helper\n\ndef main(x):\n    helper()\n    x.unknown()\n",
+    "lib.py": "def helper():\n    pass\n",
+    "broken.py": "def fine(): pass\n\ndef (:\n",
+    "packed.py": "x=1;" * 10_000,
+    "Main.hs": "main = pure ()\n",
+}
+
+
+def test_index_says_what_it_did(make_project, write_files, run_relatix, git):
+    root = make_project(FILES, repository=True)
+    first = run_relatix("index", ".", cwd=root)
+    assert first.stdout.startswith("Indexed 3 files in ")
+    assert "Skipped      packed.py  it is minified" in first.stdout
+    assert "Partly read  broken.py" in first.stdout
+    assert "1 .hs" in first.stdout
+    assert first.stderr == ""
+    assert git(root, "status", "--short") == ""
+
+    assert run_relatix("index", cwd=root).stdout.startswith("Up to date: 3 files")
+    write_files(root, {"lib.py": "def other(): pass"})
+    assert run_relatix("index", str(root), cwd="/").stdout.startswith("Updated 1 of 3 files")
+    assert run_relatix("index", "--full", cwd=root).stdout.startswith("Indexed 3 files")
+
+
+def test_status_gives_places_counts_and_gaps(make_project, run_relatix):
+    root = make_project(FILES, repository=True)
+    status = json.loads(run_relatix("status", "--json", cwd=root).stdout)
+    index = status["index"]
+    assert index["path"] == str(root / ".relatix")
+    assert status["notes"]["path"].startswith(str(root / ".git/relatix"))
+    assert (index["nodes"]["file"], index["edges"]["calls"]) == (3, 1)
+    assert [(each["name"], each["resolved_share"]) for each in index["languages"]] == [
+        ("python", 0.5)
+    ]
+    assert (index["unsupported"], index["skipped"], index["partly_read"]) == ({".hs": 1}, 1, 1)
+
+    shown = run_relatix("status", "--limit", "1", cwd=root).stdout
+    assert all(part in shown for part in (index["path"], "50.0%", "packed.py", "--cursor 1"))
+
+
+def test_names_stay_text_on_any_pipe(make_project, run_relatix):
+    root = make_project({"\x1b[31m[bold]名.py": "x=1;" * 10_000})
+    shown = run_relatix("index", cwd=root, env={"PYTHONIOENCODING": "cp1252"}).stdout
+    assert "[31m[bold]\\u540d.py" in shown
+    assert "\x1b" not in shown
+
+
+def test_a_project_with_our_package_names_is_not_imported(make_project, run_relatix):
+    planted = ["ingest/__init__.py", "relatix/__init__.py", "pickle.py", "sitecustomize.py"]
+    root = make_project(dict.fromkeys(planted, "raise SystemExit('indexed code ran')"))
+    assert run_relatix("index", ".", cwd=root).stdout.startswith("Indexed 4 files")
+
+
+def test_wrong_folders_are_refused(make_project, run_relatix, home):
+    root = make_project({"a.py": ""})
+    assert "missing" in run_relatix("index", "missing", cwd=root, status=2).stderr
+    assert "a.py" in run_relatix("index", "a.py", cwd=root, status=2).stderr
+    assert "unasked" in run_relatix("index", cwd=home, status=2).stderr
+    assert not (home / ".relatix").exists()
+
+
+def test_a_full_disk_is_a_clear_error_and_the_old_index_stays(make_project, run_relatix):
+    source = "".join(f"def f{os.urandom(8).hex()}(): pass\n" for _ in range(5000))
+    root = make_project({"a.py": source})
+    run_relatix("index", cwd=root)
+
+    def allow_only_small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
+
+    command = ["relatix", "index", "--full"]
+    done = subprocess.run(
+        command, cwd=root, capture_output=True, text=True, preexec_fn=allow_only_small_files
+    )
+    assert (done.returncode, done.stderr[:20]) == (1, "Error: no space left")
+    assert run_relatix("index", cwd=root).stdout.startswith("Up to date")
+
+
+def test_a_terminal_gets_a_progress_bar(make_project):
+    body = "".join(f"def f{number}(): f{number}()\n" for number in range(400))
+    root = make_project({f"m{number}.py": body for number in range(100)})
+    screen, terminal = pty.openpty()
+    with os.fdopen(screen, "rb", buffering=0) as seen:
+        environment = os.environ | {"TERM": "xterm"}
+        subprocess.run(["relatix", "index"], cwd=root, stderr=terminal, env=environment, check=True)
+        assert b"\x1b[" in seen.read(65536)
+    os.close(terminal)
