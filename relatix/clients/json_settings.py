@@ -25,8 +25,8 @@ class JsonSettings:
     def servers(self) -> dict[str, Any]:
         try:
             settings = (pyjson5.loads if self._comments else json.loads)(self._source.decode())
-        except (pyjson5.Json5Exception, RecursionError) as error:
-            raise ValueError(error.args[0]) from error
+        except (ValueError, pyjson5.Json5Exception, RecursionError) as error:
+            raise ValueError(f"it is not valid JSON ({error.args[0]})") from error
         if not isinstance(settings, dict):
             raise ValueError("its top level is not an object")
         servers = settings.get(self._table, {})

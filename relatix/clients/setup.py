@@ -5,7 +5,7 @@ import shlex
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +75,7 @@ def _add_server(root: Path, client: Client) -> Edit:
         servers = settings.servers()
         name = _server_name(servers, root, client)
         previous = servers.get(name)
-        if _can_start(previous):
+        if _can_start(previous, root):
             return Edit(file, f'already has the server "{name}"')
         command = [*relatix_command(portable=bool(client.file)), "serve"]
         # A server started anywhere inside a repository finds its top, in every clone.
@@ -122,11 +122,14 @@ def _server_name(servers: dict[str, Any], root: Path, client: Client) -> str:
     return next(name for name in names if name not in servers)
 
 
-def _can_start(server: Any) -> bool:
+def _can_start(server: Any, root: Path) -> bool:
     """An entry that works may be the user's own choice of launcher or transport, so it stays."""
     if not isinstance(server, dict):
         return False
-    runs = "serve" in _arguments(server) and shutil.which(str(server.get("command")))
+    arguments = _arguments(server)
+    roots = [value for option, value in pairwise(arguments) if option == "--root"]
+    moved = any(Path(named).is_absolute() and Path(named) != root for named in roots)
+    runs = "serve" in arguments and shutil.which(str(server.get("command"))) and not moved
     return bool(runs) or "url" in server
 
 

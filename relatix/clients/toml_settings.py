@@ -57,4 +57,4 @@ def _parse(text: str) -> Any:
     try:
         return tomlkit.parse(text)
     except (TOMLKitError, RecursionError) as error:
-        raise ValueError(str(error)) from error
+        raise ValueError(f"it is not valid TOML ({error})") from error

@@ -181,3 +181,10 @@ def test_codex_keeps_what_the_user_wrote_after_the_entry(root):
     assert servers(root, "codex")["relatix"]["env"] == {"A": "1"}
     uninstall(root, [])
     assert path.read_text().strip() == later.strip()
+
+
+def test_a_moved_project_gets_its_new_root(make_project, tmp_path):
+    set_up(before := make_project({}), "claude-code")
+    after = before.rename(tmp_path / "moved")
+    set_up(after, "claude-code")
+    assert servers(after, "claude-code")["relatix"]["args"][-3:] == ["serve", "--root", str(after)]
