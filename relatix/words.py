@@ -18,6 +18,18 @@ FILLER = frozenset(
 )
 """Words that say nothing about a subject."""
 
+_IRREGULAR = {
+    "built": "build",
+    "children": "child",
+    "found": "find",
+    "indices": "index",
+    "made": "mak",
+    "sent": "send",
+    "used": "use",
+    "using": "use",
+    "written": "writ",
+}
+
 _ENDINGS = (
     ("ization", "iz"),
     ("isation", "iz"),
@@ -55,8 +67,10 @@ def stem(word: str) -> str:
     """What the forms of an English word share. It need not be a word itself."""
     if len(word) < 4 or not word.isascii():
         return word
-    if word.endswith("ies") and len(word) > 4:
-        word = word[:-3] + "y"
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if word.endswith(("ies", "ie")) and len(word) > 4:
+        word = word[: word.rindex("ie")] + "y"
     elif word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
     # Twice, so that "rendering" and "renderer" end where "render" does.

@@ -1,0 +1,116 @@
+"""The `search` tool."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+
+from relatix.operations.operation import Operation
+from relatix.operations.paging import Cursor, Limit, Page, cursor_offset, paginate
+
+if TYPE_CHECKING:
+    from relatix.graph import GraphView
+    from relatix.workspace import Workspace
+
+DEFAULT_ROWS = 10
+_SUMMARY_CHARACTERS = 110
+_SIGNATURE_CHARACTERS = 100
+
+
+class SearchArguments(msgspec.Struct):
+    query: Annotated[str, msgspec.Meta(description="A name, a fragment or plain words")]
+    limit: Limit = DEFAULT_ROWS
+    cursor: Cursor = None
+
+
+class Hit(msgspec.Struct):
+    id: str
+    type: str
+    name: str
+    path: str
+    line: int | None
+    test: bool
+    signature: str
+    summary: str
+    """The start of a symbol's doc comment, or of a note's props."""
+
+
+class Found(msgspec.Struct):
+    query: str
+    results: Page[Hit]
+    complete: bool
+    """False if the total is a lower bound, as it is for very common words."""
+
+
+def _run(workspace: Workspace, arguments: SearchArguments) -> Found:
+    from relatix.queries.search.ranking import search
+
+    wanted = cursor_offset(arguments.cursor) + arguments.limit
+    ids, total, complete = search(workspace.graph, arguments.query, wanted)
+    view = workspace.graph.view()
+    page = paginate(
+        [*ids, *[""] * (total - len(ids))],
+        lambda node_id: _hit(view, node_id),
+        lambda hit: hit.path + _row(hit),
+        limit=arguments.limit,
+        cursor=arguments.cursor,
+    )
+    return Found(arguments.query, page, complete)
+
+
+def _hit(view: GraphView, node_id: str) -> Hit:
+    from relatix.graph import Node
+    from relatix.queries.drawing import drawn
+
+    node = view.node(node_id) or Node(node_id, "", {})
+    summary = node.props.get("doc", "")
+    if node.origin == "notes":
+        summary = ", ".join(f"{name}: {value}" for name, value in node.props.items())
+    return Hit(
+        **msgspec.structs.asdict(drawn(node)),
+        signature=_shortened(node.props.get("signature", ""), _SIGNATURE_CHARACTERS),
+        summary=_shortened(summary, _SUMMARY_CHARACTERS),
+    )
+
+
+def _shortened(text: str, characters: int) -> str:
+    text = " ".join(text[: characters * 4].split())
+    return text if len(text) <= characters else text[: characters - 3].rstrip() + "..."
+
+
+def heading(found: Found) -> str:
+    total = found.results.total
+    if not total:
+        return f"Nothing matches '{found.query}'. Try other words, or a part of the name."
+    count = f"{total}{'' if found.complete else '+'} {'match' if total == 1 else 'matches'}"
+    return f"{count} for '{found.query}', best first:"
+
+
+def _row(hit: Hit) -> str:
+    kind = ", ".join(filter(None, [hit.type, "test" * hit.test]))
+    words = [f"{hit.line}:" if hit.line else "-", hit.name, f"({kind})" if kind else ""]
+    return " ".join(filter(None, [*words, hit.summary or hit.signature]))
+
+
+def _text(found: Found) -> str:
+    lines = [heading(found)]
+    # Only neighbours share a heading, so that the order stays the ranking.
+    for path, hits in groupby(found.results.rows, lambda hit: hit.path if hit.line else ""):
+        lines += [path] if path else []
+        lines += (f"{'  ' if path else ''}{_row(hit)}" for hit in hits)
+    return "\n".join(lines + found.results.footer())
+
+
+SEARCH = Operation(
+    name="search",
+    description=(
+        "Find symbols, files and nodes by name, fragment, typo or plain words "
+        '("where is the token checked"). Use it before grep.'
+    ),
+    arguments=SearchArguments,
+    run=_run,
+    text=_text,
+    toolset="code",
+)

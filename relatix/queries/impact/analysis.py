@@ -1,0 +1,98 @@
+"""The whole of an impact question: the changes, what they reach, and the tests among that."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from relatix.errors import UsageError
+from relatix.graph import GraphView, Node
+from relatix.queries.impact.commands import Target
+from relatix.queries.impact.edits import Edit
+from relatix.queries.impact.reach import CONTAINS, MAY_CALL, Step, reach
+from relatix.queries.impact.selection import select_tests
+from relatix.queries.names import resolve_name
+from relatix.queries.services import Services
+from relatix.workspace import Workspace
+
+MAX_SYMBOLS = 500
+
+
+class Analysis(NamedTuple):
+    edits: list[Edit]
+    unread: list[str]
+    affected: list[Step]
+    """Product code and users' own nodes."""
+    tests: dict[Target, Step]
+    complete: bool
+
+
+def analyse(
+    workspace: Workspace,
+    view: GraphView,
+    symbols: Sequence[str] = (),
+    base: str | None = None,
+    depth: int | None = None,
+) -> Analysis:
+    """With neither `symbols` nor `base`, the change is what is not yet committed."""
+    if len(symbols) > MAX_SYMBOLS:
+        raise UsageError(f"symbols has {len(symbols):,} entries; give at most {MAX_SYMBOLS}.")
+    named = {node.id: node for node in (resolve_name(view, s, workspace.root) for s in symbols)}
+    edits = [Edit(node_id, "named") for node_id in named]
+    starts = [_change(part) for node in named.values() for part in _with_parts(view, node)]
+    unread: list[str] = []
+    if base is not None or not symbols:
+        changed, more, unread = _from_git(workspace, view, base)
+        edits += changed
+        starts += more
+
+    steps, complete = reach(view, starts, depth)
+    affected, in_tests = [], []
+    for step in steps:
+        indexed = view.index.node(step.id) if view.index else None
+        if indexed and indexed[1].get("test") == "true":
+            in_tests.append(step)
+        elif step.reason:
+            affected.append(step)
+    return Analysis(edits, unread, affected, select_tests(view, in_tests), complete)
+
+
+def _change(node_id: str) -> Step:
+    return Step(False, 0, node_id, "", "", "")
+
+
+def _with_parts(view: GraphView, node: Node) -> Iterator[str]:
+    """To name a class, a file or a service is to name all that it holds."""
+    yield node.id
+    if view.index and node.type in ("file", "class"):
+        yield from view.index.ids_with_prefix(node.id + ("::" if node.type == "file" else "."))
+    elif view.index and node.type == "service" and "path" in node.props:
+        services = Services(view)
+        inside = view.index.ids_with_prefix(node.props["path"].removeprefix(".").strip("/"))
+        yield from (part for part in inside if services.holding(part) == node.id)
+
+
+def _from_git(
+    workspace: Workspace, view: GraphView, base: str | None
+) -> tuple[list[Edit], list[Step], list[str]]:
+    from relatix.queries.impact.changes import changes_since
+
+    if workspace.root is None or workspace.indexer is None:
+        raise UsageError("this graph has no files to compare, so name the symbols that change.")
+    edits, broken, unread = changes_since(workspace.root, workspace.indexer, view, base)
+    starts = [_change(edit.now or edit.id) for edit in edits if edit.how != "deleted"]
+    for source, target, label, lines in broken:
+        if label != CONTAINS and source in view:
+            starts.append(Step(False, 1, source, label, target, lines))
+    for edit in edits:
+        if edit.how in ("deleted", "renamed"):
+            starts += _other_users(view, edit.id)
+    return edits, starts, unread
+
+
+def _other_users(view: GraphView, gone: str) -> Iterator[Step]:
+    """What resolution cannot tell of a symbol that is gone: people's links, and calls by name."""
+    for edge in view.edges(gone, "in", orphans=True):
+        if not edge.source.startswith("memory:") and edge.source in view:
+            yield Step(False, 1, edge.source, edge.label, gone, "")
+    owner, _, name = gone.partition("::")[2].rpartition(".")
+    for caller, lines in view.unresolved_callers(name) if owner else ():
+        yield Step(True, 1, caller, MAY_CALL, gone, lines)

@@ -1,0 +1,121 @@
+"""What differs between the files on disk and a commit, as edits to symbols."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ingest.catalog import classify
+from ingest.listing import REPOSITORY_MARKER
+from ingest.nodes import nodes_of
+from ingest.results import EdgeRow, Extraction
+from ingest.text import decode
+from relatix.errors import RelatixError, UsageError
+from relatix.graph import GraphView, Node
+from relatix.indexing.indexer import Indexer
+from relatix.indexing.sources import read_source
+from relatix.queries.impact.edits import Edit, Version, edits_between
+from relatix.queries.impact.git import Repository
+from relatix.store import index_layout as layout
+from relatix.store.index_reader import IndexReader
+from relatix.store.rows import Overlay
+
+_ABSENT = Extraction(b"", [], "", "")
+
+
+class Changes(NamedTuple):
+    edits: list[Edit]
+    broken: list[EdgeRow]
+    """The edges that led to what is now deleted or renamed."""
+    unread: list[str]
+    """Changed files that are not indexed source, so that their effect is unknown."""
+
+
+def changes_since(root: Path, indexer: Indexer, view: GraphView, base: str | None) -> Changes:
+    """Against the commit where HEAD left `base`, or with no `base` against HEAD."""
+    index = indexer.reader
+    earlier: dict[str, Extraction] = {}
+    versions: dict[str, tuple[Version, Version]] = {}
+    unread = []
+    for path, old in _earlier_contents(root, index, base):
+        indexed, present = path in view, os.path.lexists(root / path)
+        new = read_source(str(root), path).data if present and _is_inside(root, path) else None
+        if old is not None and new is not None and (old == new or decode(old) == decode(new)):
+            continue
+        if classify(path) != "source" or (present and not indexed):
+            unread.append(path)
+            continue
+        earlier[path] = _ABSENT if old is None else _extracted(indexer, path, old)
+        facts = earlier[path].facts
+        old_nodes = [Node(*row) for row in nodes_of(facts)] if facts else []
+        versions[path] = (
+            Version(path, old_nodes, decode(old or b"")),
+            Version(path, view.nodes_in(path), decode(new or b"")),
+        )
+    edits = edits_between(versions)
+    gone = {edit.id for edit in edits if edit.how in ("deleted", "renamed")}
+    broken = [edge for edge in _earlier_edges(index, earlier) if edge[1] in gone] if gone else []
+    return Changes(edits, broken, sorted(unread))
+
+
+def _earlier_contents(
+    root: Path, index: IndexReader, base: str | None
+) -> Iterator[tuple[str, bytes | None]]:
+    """Each file that may have changed, in the root's repository and in those nested under it."""
+    marker = f"/{REPOSITORY_MARKER}"
+    nested = [path[: -len(marker)] for path in index.file_hashes() if path.endswith(marker)]
+    repositories = {
+        folder: repository
+        for folder in ["", *nested]
+        if (repository := Repository(root / folder)).exists()
+    }
+    if not repositories:
+        raise UsageError(f"{root} is not a git repository, so name the symbols that change.")
+    bases = {folder: repo.commit(base) for folder, repo in repositories.items() if base is not None}
+    if base is not None and not any(bases.values()):
+        raise UsageError(f"git knows no commit {base!r} here. Give a branch, a tag or a commit.")
+    for folder, repository in repositories.items():
+        named = bases.get(folder)
+        blobs = repository.touched(
+            repository.fork_point(named) if named else repository.commit("HEAD")
+        )
+        contents = repository.contents(sorted({blob for blob in blobs.values() if blob}))
+        for path, blob in blobs.items():
+            printable = os.fsencode(f"{folder}/{path}".lstrip("/")).decode(errors="replace")
+            yield printable, contents.get(blob or "")
+
+
+def _is_inside(root: Path, path: str) -> bool:
+    return (root / path).parent.resolve().is_relative_to(root.resolve())
+
+
+def _extracted(indexer: Indexer, path: str, data: bytes) -> Extraction:
+    try:
+        extraction: Extraction = indexer.run_in_worker("ingest.extract:extract", path, data)
+    except RelatixError:  # The old text crashes or hangs the parser, so all of the file is new.
+        return _ABSENT
+    return extraction
+
+
+def _earlier_edges(index: IndexReader, earlier: dict[str, Extraction]) -> Iterator[EdgeRow]:
+    """Put the old files back, in thought, and resolve again those that would notice."""
+    from ingest.changes import changed_lookups
+    from ingest.resolve import Resolver
+    from relatix.indexing.jobs import StoredProject
+    from relatix.indexing.pipeline import files_that_looked_up
+
+    assert index.database
+    rows = Overlay(index.database)
+    lookups: set[int] = set()
+    for path, extraction in earlier.items():
+        if source := index.source(path):
+            rows.changes.update(dict.fromkeys(layout.source_keys(path, source)))
+        if extraction.facts:
+            rows.changes.update(layout.source_rows(path, 0, extraction))
+        facts = index.get(layout.key(layout.FACTS, path))
+        lookups |= changed_lookups(path, extraction.facts or None, facts)
+    project = StoredProject(rows)
+    resolver = Resolver(project)
+    for path in sorted({*earlier, *files_that_looked_up(index, lookups)}):
+        if project.has(path):
+            yield from resolver.resolve(path).edges

@@ -1,0 +1,75 @@
+"""Where control enters the code: declared commands, `main` functions, scripts and routes."""
+
+import json
+import posixpath
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from relatix.graph import GraphView
+from relatix.indexing.sources import read_source
+from relatix.queries.names import match_name
+from relatix.queries.overview.scope import Scope
+
+
+class EntryPoint(msgspec.Struct):
+    id: str
+    kind: str
+    """`command NAME`, `main`, `script` or `route`."""
+
+
+def entry_points(view: GraphView, root: Path | None, scope: Scope) -> list[EntryPoint]:
+    """The surest first."""
+    index, files = view.index, set(scope.files)
+    if not index or not root:
+        return []
+    mains = [*index.ids_named("main"), *index.ids_named("Main"), *index.ids_named("__main__.py")]
+    candidates = [
+        *_declared_commands(view, root),
+        *((node_id, "main") for node_id in mains if index.node_type(node_id) != "variable"),
+        *((node_id, "route") for node_id in index.ids_of_type("route")),
+        *((file, "script") for file in scope.files if _is_script(view, root, file)),
+    ]
+    found: dict[str, EntryPoint] = {}
+    started = set()
+    for node_id, kind in candidates:
+        file = node_id.partition("::")[0]
+        if file in files and not (kind == "script" and file in started):
+            found.setdefault(node_id, EntryPoint(node_id, kind))
+            started.add(file)
+    return list(found.values())
+
+
+def _is_script(view: GraphView, root: Path, file: str) -> bool:
+    """Nothing imports it, and it says that it is to be run."""
+    if view.adjacent(file, "in", "imports"):
+        return False
+    data = read_source(str(root), file).data
+    return data.startswith(b"#!/") or b"\nif __name__ ==" in data or b"require.main ===" in data
+
+
+def _declared_commands(view: GraphView, root: Path) -> Iterator[tuple[str, str]]:
+    for path in view.index.file_hashes() if view.index else ():
+        folder, name = posixpath.split(path)
+        if name == "pyproject.toml":
+            for command, target in _table(root, path, "project", "scripts").items():
+                nodes = match_name(view, str(target).replace(":", "."))
+                yield from ((n.id, f"command {command}") for n in nodes if n.id.startswith(folder))
+        elif name == "package.json":
+            for command, target in _table(root, path, "bin").items():
+                yield posixpath.normpath(posixpath.join(folder, str(target))), f"command {command}"
+
+
+def _table(root: Path, path: str, *keys: str) -> dict[str, Any]:
+    """A table of a manifest; empty if the manifest is malformed, which `status` reports."""
+    parse = tomllib.loads if path.endswith(".toml") else json.loads
+    try:
+        value = parse(read_source(str(root), path).data.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        return {}
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,56 @@
+"""The files that an overview is about."""
+
+import posixpath
+from pathlib import Path
+from typing import NamedTuple
+
+from relatix.errors import UsageError
+from relatix.graph import GraphView
+from relatix.queries.names import match_name
+
+
+class Scope(NamedTuple):
+    path: str
+    """A folder or a file; empty for the whole project."""
+    files: list[str]
+    """Product code, or tests where there is nothing else."""
+    tests: list[str]
+
+
+def scope_of(view: GraphView, root: Path | None, given: str | None) -> Scope:
+    """`given` is a folder, a file, a service, or the end of a folder's path."""
+    every = sorted(view.index.ids_of_type("file")) if view.index else []
+    path = _folder(view, root, given or "", every)
+    inside = [file for file in every if holds(path, file)]
+    tests = {file for file in inside if is_test(view, file)}
+    product = [file for file in inside if file not in tests]
+    return Scope(path, product, sorted(tests)) if product else Scope(path, inside, [])
+
+
+def holds(folder: str, path: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def is_test(view: GraphView, node_id: str) -> bool:
+    row = view.index.node(node_id) if view.index else None
+    return row is not None and row[1].get("test") == "true"
+
+
+def _folder(view: GraphView, root: Path | None, given: str, files: list[str]) -> str:
+    service = view.node(given) if given.startswith("service:") else None
+    path = posixpath.normpath(service.props.get("path", given) if service else given or ".")
+    if root and holds(root.as_posix(), path):
+        path = posixpath.relpath(path, root.as_posix())
+    path = path.removesuffix("/*")
+    if path in (".", "*"):
+        return ""
+    if any(holds(path, file) for file in files):
+        return path
+    ending = f"/{path}/"
+    found = {file[: file.index(ending) + len(path) + 1] for file in files if ending in file}
+    found = found or {node.id for node in match_name(view, path[:4096]) if node.type == "file"}
+    if len(found) == 1:
+        return found.pop()
+    remedy = f"Give one of: {', '.join(sorted(found)[:10])}" if found else "Give a folder or a file"
+    problem = "is ambiguous" if found else "holds no indexed file"
+    raise UsageError(f"path {given[:200]!r} {problem}. {remedy}, relative to the root.")

@@ -1,0 +1,1 @@
+"""Find nodes by name, fragment, typo or plain words."""

@@ -1,0 +1,103 @@
+"""What each word of a query may stand for: itself, a synonym, a longer or shorter form, a typo."""
+
+import math
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from relatix.queries.search.synonyms import SYNONYMS
+from relatix.queries.search.table import TermTable
+from relatix.words import FILLER, split, stem
+
+MAX_WORDS = 16
+
+_SYNONYM = 0.6
+_AFFIX = 0.5
+_FRAGMENT = 0.8
+_TYPO = 0.8
+_GUESSES = 6
+_SCANNED_EXTENSIONS = 200
+_SHORTEST_AFFIX = 4
+_SHORTEST_FRAGMENT = 3
+
+
+class Variant(NamedTuple):
+    term: str
+    worth: float
+    """What a full-weight occurrence scores: rare terms and sure readings score more."""
+    postings: "list[array[int]]"
+    """One for each table."""
+
+
+Concept = list[Variant]
+
+
+def concepts_of(query: str, tables: list[TermTable]) -> list[Concept]:
+    """One concept for each meaningful word of `query` that anything in `tables` comes near."""
+    size = sum(table.size for table in tables)
+
+    @cache
+    def postings(term: str) -> "list[array[int]]":
+        return [table.postings(term) for table in tables]
+
+    def frequency(term: str) -> int:
+        return sum(map(len, postings(term)))
+
+    def rarity(term: str) -> float:
+        return math.log(2 + size / (frequency(term) + 1))
+
+    words = split(query)[: MAX_WORDS * 3]
+    meant = list(dict.fromkeys([word for word in words if word not in FILLER] or words))
+    concepts = []
+    for word in meant[:MAX_WORDS]:
+        term = stem(word)
+        readings = dict.fromkeys(SYNONYMS.get(term, ()), _SYNONYM)
+        for table in tables:
+            readings = dict.fromkeys(_affixes(term, table.vocabulary()), _AFFIX) | readings
+            if not frequency(term) and term not in SYNONYMS:
+                readings |= _guesses(word, table.vocabulary())
+        readings |= {stem(a + b): 1.0 for a, b in pairwise(words) if word in (a, b)}
+        readings[term] = 1.0
+        # A rare stand-in for a common word says no more than the word.
+        ceiling = rarity(term)
+        concept = [
+            Variant(reading, sureness * min(ceiling, rarity(reading)), postings(reading))
+            for reading, sureness in readings.items()
+            if frequency(reading)
+        ]
+        if concept:
+            concepts.append(sorted(concept, key=lambda variant: (-variant.worth, variant.term)))
+    return concepts
+
+
+def _affixes(term: str, vocabulary: list[str]) -> Iterator[str]:
+    """Abbreviations of `term`, and the shortest terms that it abbreviates."""
+    yield from (term[:end] for end in range(_SHORTEST_AFFIX, min(len(term), 12)))
+    if len(term) >= _SHORTEST_AFFIX:
+        start = bisect_left(vocabulary, term)
+        following = vocabulary[start : start + _SCANNED_EXTENSIONS]
+        yield from sorted((t for t in following if t.startswith(term)), key=len)[:_GUESSES]
+
+
+def _guesses(word: str, vocabulary: list[str]) -> dict[str, float]:
+    """Terms that hold an unknown word, or are a slip of the finger away from it."""
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    term, guesses = stem(word), dict[str, float]()
+    if len(term) < _SHORTEST_FRAGMENT:
+        return guesses
+    slips = 0 if len(word) < 4 else 1 if len(word) < 8 else 2
+    # A slip can hide an ending from the stemmer, so the word's start is tried too.
+    for spelling in {term, word, word[:-2] if len(word) > 6 else word}:
+        near = extract(
+            spelling, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=_GUESSES
+        )
+        for found, distance, _ in near:
+            sureness = _TYPO * (1 - distance / len(spelling)) * (found[0] == word[0] or 0.7)
+            guesses[found] = max(sureness, guesses.get(found, 0))
+    holders = islice((found for found in vocabulary if term in found), _SCANNED_EXTENSIONS)
+    return guesses | dict.fromkeys(sorted(holders, key=len)[: _GUESSES * 3], _FRAGMENT)

@@ -1,0 +1,136 @@
+"""Order the nodes that match a query, spending more on each the nearer it is to the top.
+
+The heads of the posting lists give a rough order. The best of those are scored on all their terms,
+and the best of these also on their name, kind and use in the graph.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from relatix.errors import UsageError
+from relatix.graph import Graph, GraphView, Node
+from relatix.queries.search.concepts import Concept, concepts_of
+from relatix.queries.search.documents import owner_and_name
+from relatix.queries.search.table import KEY_MASK, WEIGHT_SHIFT, Document, TermTable
+from relatix.queries.search.upkeep import tables_of
+from relatix.store.failures import StoreDamaged
+from relatix.words import split, stem, terms
+
+MAX_QUERY_CHARACTERS = 1000
+
+_POSTINGS_READ = 2400
+_SCORED = 120
+_INSPECTED = 30
+_WEAKEST_SHARE = 0.25
+"""Of the best rough score. Anything weaker shares too little with the query to be a match."""
+
+_TYPE_WORTH = {"file": 0.8, "variable": 0.8, "import": 0.7}
+_LOCAL_WORTH = 0.85
+_NAME_BONUS = 0.35
+_CENTRALITY_BONUS = 0.03
+
+
+class Matches(NamedTuple):
+    ids: list[str]
+    total: int
+    complete: bool
+    """False if a word is so common that only its weightiest occurrences were read."""
+
+
+def search(graph: Graph, query: str, wanted: int) -> Matches:
+    """The ids of the first `wanted` matches, or more, best first."""
+    if not query.strip() or len(query) > MAX_QUERY_CHARACTERS:
+        raise UsageError(
+            f"query must have 1 to {MAX_QUERY_CHARACTERS} characters. Give a name or a few words."
+        )
+    tables, view = tables_of(graph), graph.view()
+    with tables.lock:
+        try:
+            return _search(view, tables.current(view), query.strip(), wanted)
+        except StoreDamaged:
+            tables.discard()
+            return _search(view, tables.current(view), query.strip(), wanted)
+
+
+def _search(view: GraphView, tables: list[TermTable], query: str, wanted: int) -> Matches:
+    concepts = concepts_of(query, tables)
+    rough, complete = _rough_order(concepts)
+
+    def documents(keys: Sequence[int]) -> list[Document]:
+        found = []
+        for key in keys:
+            # A note with an indexed node's id is in both tables.
+            parts = [document for table in tables if (document := table.document(key))]
+            if parts:
+                weights = parts[0].weights | parts[1].weights if parts[1:] else parts[0].weights
+                found.append(Document(parts[0].id, weights))
+        return found
+
+    relevance = {doc.id: _relevance(doc, concepts) for doc in documents(rough[:_SCORED])}
+    scored = sorted(relevance, key=lambda node_id: (-relevance[node_id], node_id))
+    said = {variant.term: variant.worth / c[0].worth for c in concepts for variant in c}
+    inspected = sorted(
+        filter(None, map(view.node, scored[:_INSPECTED])),
+        key=lambda node: (-relevance[node.id] * _standing(view, node, query, said), node.id),
+    )
+    head = dict.fromkeys([*_named(view, query), *(n.id for n in inspected), *scored[_INSPECTED:]])
+    if wanted <= len(head) and len(head) <= len(scored):
+        return Matches(list(head), len(head) + len(rough[_SCORED:]), complete)
+    ids = list(head | dict.fromkeys(document.id for document in documents(rough[_SCORED:])))
+    return Matches(ids, len(ids), complete)
+
+
+def _rough_order(concepts: list[Concept]) -> tuple[list[int], bool]:
+    scores: dict[int, float] = {}
+    complete = True
+    for concept in concepts:
+        share = _POSTINGS_READ // len(concepts)
+        best: dict[int, float] = {}
+        for rank, variant in reversed(list(enumerate(concept))):
+            read, worth = share // (1 + 2 * rank), variant.worth
+            for postings in variant.postings:
+                complete &= len(postings) <= read
+                best |= {p & KEY_MASK: (p >> WEIGHT_SHIFT) * worth for p in postings[:read]}
+        for key in best.keys() & scores.keys():
+            best[key] += scores[key]
+        scores |= best
+    weakest = _WEAKEST_SHARE * max(scores.values(), default=0)
+    strong = [key for key, score in scores.items() if score >= weakest]
+    return sorted(strong, key=scores.__getitem__, reverse=True), complete
+
+
+def _relevance(document: Document, concepts: list[Concept]) -> float:
+    """The sum over the query's words, scaled down by the share of them that is missing."""
+    weights = document.weights
+    score = met = 0.0
+    for concept in concepts:
+        best = 0.0
+        for term, worth, _ in concept:
+            if term in weights and weights[term] * worth > best:
+                best = weights[term] * worth
+        score += best
+        met += best > 0
+    return score * math.sqrt(met / len(concepts))
+
+
+def _standing(view: GraphView, node: Node, query: str, said: dict[str, float]) -> float:
+    """A factor for what terms cannot tell: a name with nothing else in it, kind, and use."""
+    owner, name = owner_and_name(node.id, node.type, node.props.get("path", ""))
+    own = terms(name) or [name]
+    whole = said.get(stem("".join(split(name))), 0)
+    covered = max(whole, sum(said.get(term, 0) for term in own) / len(own))
+    worth = _TYPE_WORTH.get(node.type, _LOCAL_WORTH if owner and node.type == "function" else 1)
+    centrality = math.log1p(view.degree(node.id, "in"))
+    return worth * (1 + _NAME_BONUS * covered) * (1 + _CENTRALITY_BONUS * centrality)
+
+
+def _named(view: GraphView, query: str) -> list[str]:
+    """The nodes that `query` spells out exactly: product code first, then the most used."""
+    from relatix.queries.names import match_name
+
+    if " " in query and "/" not in query and query not in view:
+        return []
+    nodes = [node for node in match_name(view, query) if node.type != "memory"]
+    nodes.sort(key=lambda n: (n.props.get("test") == "true", -view.degree(n.id, "in"), n.id))
+    return [node.id for node in nodes]

@@ -1,0 +1,91 @@
+"""Keep the term tables in step with the graph, paying only when someone searches.
+
+The index's table is stored beside the index, built by the first search and then updated for the
+files whose digests moved. The notes' table lives in memory, because notes may have no disk.
+"""
+
+import shutil
+import threading
+import weakref
+from pathlib import Path
+
+from ingest.results import NodeRow
+from relatix.graph import Graph, GraphView
+from relatix.queries.search.table import TermTable, update
+from relatix.store.disk import DiskStore
+from relatix.store.index_reader import IndexReader
+from relatix.store.memory import MemoryStore
+
+_FOLDER = "terms-1"
+"""Raise the number whenever words are split, stemmed or weighed differently."""
+_FILES_A_BATCH = 4000
+"""Bounds the memory of a first build, and the time for which it holds the lease."""
+
+
+class TermTables:
+    """The tables of one graph. Hold `lock` while using them."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self._stores: dict[Path, DiskStore] = {}
+        self._notes = MemoryStore()
+        self._current: dict[str, tuple[object, TermTable]] = {}
+        weakref.finalize(self, _close, self._stores)
+
+    def current(self, view: GraphView) -> list[TermTable]:
+        if self._version("notes") != view.notes.version:
+            self._current["notes"] = (view.notes.version, self._notes_table(view))
+        index = view.index
+        if index and index.folder and self._version("index") != (index.folder, index.version):
+            version = (index.folder, index.version)
+            self._current["index"] = (version, self._index_table(index, index.folder / _FOLDER))
+        return [table for _, table in self._current.values() if table.size]
+
+    def discard(self) -> None:
+        """Delete the stored table, which the next search builds again."""
+        folders = list(self._stores)
+        self._current.clear()
+        _close(self._stores)
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _version(self, name: str) -> object:
+        return self._current[name][0] if name in self._current else ...
+
+    def _index_table(self, index: IndexReader, folder: Path) -> TermTable:
+        if folder not in self._stores:
+            _close(self._stores)
+            self._stores[folder] = DiskStore(folder)
+        store, digests = self._stores[folder], index.graph_digests()
+        outdated = TermTable(store.snapshot()).outdated(digests)
+        for start in range(0, len(outdated), _FILES_A_BATCH):
+            with store.transaction() as rows:
+                # Another process may have done the work while this one waited for the lease.
+                still = set(TermTable(rows).outdated(digests))
+                batch = still.intersection(outdated[start : start + _FILES_A_BATCH])
+                update(rows, sorted(batch), digests, index.nodes_in)
+        return TermTable(store.snapshot())
+
+    def _notes_table(self, view: GraphView) -> TermTable:
+        nodes: dict[str, NodeRow] = {
+            node.id: (node.id, node.type, node.props)
+            for node in view.notes.nodes()
+            if node.type != "memory"
+        }
+        digests = {key: hash((row[1], *row[2].items())) for key, row in nodes.items()}
+        self._current.pop("notes", None)
+        with self._notes.transaction() as rows:
+            update(rows, TermTable(rows).outdated(digests), digests, lambda key: [nodes[key]])
+        return TermTable(self._notes.snapshot())
+
+
+_tables: weakref.WeakKeyDictionary[Graph, TermTables] = weakref.WeakKeyDictionary()
+
+
+def tables_of(graph: Graph) -> TermTables:
+    return _tables.get(graph) or _tables.setdefault(graph, TermTables())
+
+
+def _close(stores: dict[Path, DiskStore]) -> None:
+    while stores:
+        stores.popitem()[1].close()
