@@ -10,9 +10,9 @@ from relatix.queries.links import (
     Hop,
     Side,
     flow_hops,
-    is_memory,
     label_rank,
     possible_hops,
+    stored_hops,
 )
 
 _DETOUR_HOPS = 2
@@ -111,11 +111,9 @@ class FlowSearch:
         graph = self._graph
         hops = flow_hops(graph, node_id, side, self._labels) + self._guesses[node_id, side]
         if self._follow_notes:
-            hops += [
-                Hop(far, side, label, "")
-                for far, label, *_ in graph.notes.adjacent(node_id, side == "out")
-                if not is_memory(graph, far)
-            ]
+            written = set(graph.notes.adjacent(node_id, side == "out"))
+            stored = stored_hops(graph, node_id, side) if written else []
+            hops += (hop for hop in stored if (hop.far, hop.label) in written)
         if self._possible:
             hops += (h for h in possible_hops(graph, node_id, side) if h.label in self._labels)
         return hops

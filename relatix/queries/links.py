@@ -69,7 +69,7 @@ def stored_hops(
     return [
         hop
         for edge, hop in zip(edges, _hops(edges, side), strict=True)
-        if edge.origin == "index" or not is_memory(graph, hop.far)
+        if edge.origin == "index" or not _is_memory(graph, hop.far)
     ]
 
 
@@ -144,7 +144,7 @@ def file_of(node_id: str) -> str:
     return node_id.partition("::")[0]
 
 
-def is_memory(graph: GraphView, node_id: str) -> bool:
+def _is_memory(graph: GraphView, node_id: str) -> bool:
     node = graph.node(node_id)
     return node is not None and node.type == "memory"
 

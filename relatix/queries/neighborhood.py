@@ -25,6 +25,7 @@ from relatix.queries.links import (
 GROUP_ROWS = 12
 _NESTED_ROWS_PER_GROUP_ROW = 10
 _SUMMARY_FOLDERS = 3
+_CARD_PROPS = ("path", "line", "end_line", "signature", "doc")
 # Below a hop with one of these labels, only the same relation goes on.
 _CHAINS = ("contains", "imports", "inherits", "overrides")
 
@@ -105,8 +106,10 @@ def neighborhood(
 
 
 def written_props(graph: GraphView, node: Node) -> dict[str, str]:
+    """What notes say of a node, apart from what has a place of its own in an answer."""
     note = graph.notes.node(node.id) if node.origin != "index" else None
-    return note.props if note else {}
+    props = note.props if note else {}
+    return {name: value for name, value in props.items() if name not in _CARD_PROPS}
 
 
 def _grouped_hops(

@@ -130,7 +130,7 @@ class _Tree:
         self._sheet.row(prefix + arrow, text, place_text(branch.node, site), below=below)
 
     def _line(self, glyph: str) -> Text:
-        return self._sheet.glyphs(f"{glyph}   ", FRAME)
+        return self._sheet.glyphs(f"{glyph} ", FRAME)
 
 
 def _summary(rest: Rest) -> Text:

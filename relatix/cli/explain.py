@@ -1,0 +1,45 @@
+"""`relatix explain`: one symbol or file in full."""
+
+from typing import Annotated
+
+import typer
+
+from relatix.cli.options import (
+    CursorOption,
+    DbOption,
+    JsonOption,
+    RootOption,
+    fresh_workspace,
+    print_json,
+)
+
+
+def command(
+    symbol: Annotated[
+        str, typer.Argument(metavar="NAME", help="A symbol, file, path:line, route or any id.")
+    ],
+    cursor: CursorOption = None,
+    json: JsonOption = False,
+    root: RootOption = None,
+    db: DbOption = None,
+) -> None:
+    """Show a symbol's source, callers, callees, overrides, tests and memories.
+
+    \b
+    Examples:
+      relatix explain Cart.total
+      relatix explain src/shop/cart.py:42
+      relatix explain Cart.total --cursor callers:15
+    """
+    from relatix.operations.explain import EXPLAIN
+
+    query = EXPLAIN.parse({"symbol": symbol, "cursor": cursor})
+    with fresh_workspace(root, db) as workspace:
+        explanation = EXPLAIN.run(workspace, query)
+    if json:
+        print_json(explanation)
+    else:
+        from relatix.cli.console import console
+        from relatix.cli.views.explain import print_explanation
+
+        print_explanation(console(), explanation)

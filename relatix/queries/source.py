@@ -1,0 +1,103 @@
+"""The source of indexed code, numbered, and an outline where it is too long to quote."""
+
+import os
+import stat
+from pathlib import Path
+
+import msgspec
+
+from ingest.text import decode
+from relatix.graph import GraphView, Node
+from relatix.limits import MAX_FILE_BYTES
+from relatix.queries.drawing import drawn, number_prop
+from relatix.queries.wording import shortened
+
+LINE_CHARACTERS = 240
+
+
+class SourceLine(msgspec.Struct):
+    number: int
+    text: str
+
+
+class Sources:
+    """Reads each file once, and only files of the index: a note cannot point it anywhere."""
+
+    def __init__(self, graph: GraphView, root: Path | None) -> None:
+        self._index = graph.index
+        self._root = root
+        self._files: dict[str, list[str]] = {}
+
+    def line(self, path: str, number: int) -> str:
+        """One line without its indentation; empty if it cannot be read."""
+        return shortened("".join(self._lines(path)[number - 1 : number]).strip(), LINE_CHARACTERS)
+
+    def of(self, node: Node) -> list[SourceLine]:
+        """A file, or a symbol from its first decorator on."""
+        lines = self._lines(node.props.get("path", "")) if node.origin != "notes" else []
+        first = number_prop(node, "start_line") or number_prop(node, "line") or 1
+        last = len(lines) if node.type == "file" else number_prop(node, "end_line") or first
+        return [SourceLine(*line) for line in enumerate(lines[first - 1 : last], first)]
+
+    def _lines(self, path: str) -> list[str]:
+        if path not in self._files:
+            indexed = self._index is not None and self._index.node_type(path) == "file"
+            data = _read_inside(self._root, path) if indexed and self._root else b""
+            self._files[path] = decode(data).removesuffix("\n").split("\n") if data else []
+        return self._files[path]
+
+
+def member_outline(graph: GraphView, node: Node, levels: int) -> list[SourceLine]:
+    """A line for each member down to `levels`, in the order of the source."""
+    members = [
+        (drawn(member), member.props.get("signature", ""), member)
+        for member in map(graph.require, graph.adjacent(node.id, "out", ["contains"]))
+        if member.props.get("path") == node.props.get("path")
+    ]
+    outline = []
+    for shown, signature, member in sorted(members, key=lambda m: (m[0].line or 0, m[0].id)):
+        name = member.props.get("name", shown.name)
+        title = signature if name in signature else f"{shown.type} {name}{signature}"
+        outline.append(SourceLine(shown.line or 0, " ".join(title.split())))
+        if levels > 1 and member.type == "class":
+            nested = member_outline(graph, member, levels - 1)
+            outline += [SourceLine(line.number, f"    {line.text}") for line in nested]
+    return outline
+
+
+def shallow_lines(lines: list[SourceLine], most: int) -> list[SourceLine]:
+    """The least indented lines of a long body: as many levels as fit, and at least two."""
+    depths = {line.number: _indentation(line.text) for line in lines if line.text.strip()}
+    levels = sorted(set(depths.values()))
+    deepest = levels[:2][-1] if levels else 0
+    for level in levels[2:]:
+        if sum(depth <= level for depth in depths.values()) <= most:
+            deepest = level
+    return [line for line in lines if depths.get(line.number, deepest + 1) <= deepest]
+
+
+def dedented(lines: list[SourceLine]) -> list[SourceLine]:
+    """Without the indentation that all share, and with very long lines cut."""
+    shared = min((_indentation(line.text) for line in lines if line.text.strip()), default=0)
+    return [
+        SourceLine(line.number, shortened(line.text[shared:].rstrip(), LINE_CHARACTERS))
+        for line in lines
+    ]
+
+
+def _indentation(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _read_inside(root: Path, path: str) -> bytes:
+    """Nothing if the file has become a link out of the root, a pipe or unreadable."""
+    real = os.path.realpath(root / path)
+    if not real.startswith(os.path.join(os.path.realpath(root), "")):
+        return b""
+    try:
+        status = os.stat(real)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
+            return b""
+        return Path(real).read_bytes()
+    except OSError:
+        return b""
