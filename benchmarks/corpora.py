@@ -66,6 +66,13 @@ CORPORA = {
         nested_archive="usr/lib/jvm/openjdk-17/lib/src.zip",
     ),
     "h2-0.3.13": Corpus("rust", "deb", "librust-h2-dev", "usr/share/cargo/registry/h2-0.3.13"),
+    "linux-6.1": Corpus(
+        "c",
+        "deb",
+        "linux-source-6.1",
+        "linux-source-6.1",
+        nested_archive="usr/src/linux-source-6.1.tar.xz",
+    ),
     "lua-5.4.7": Corpus(
         "c", "sdist", "lupa==2.4", "lupa-2.4/third-party/lua54", ("l*.[ch]",), ("ltests.*",)
     ),

@@ -1,0 +1,1 @@
+"""The groups of rows in `speed.py`, and what they share."""
