@@ -23,6 +23,7 @@ COMMAND_MODULES = {
     "explain": "explain",
     "impact": "impact",
     "overview": "overview",
+    "explore": "explore",
     "find": "find",
     "memory": "memory",
     "status": "status",

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import msgspec
 import typer
 
+from relatix.cli.progress import progress_bar
+
 if TYPE_CHECKING:
     from relatix.workspace import Workspace
 
@@ -40,7 +42,8 @@ def fresh_workspace(root: Path | None, db: Path | None) -> Iterator[Workspace]:
     from relatix.workspace import Workspace
 
     with Workspace.open(root=root, db=db) as workspace:
-        workspace.refresh()
+        with progress_bar() as progress:
+            workspace.refresh(progress=progress)
         yield workspace
 
 

@@ -72,15 +72,15 @@ class Service:
         """Do `work` once the index reflects the files, waiting up to `patience` seconds."""
 
         def refresh_and_work() -> ResultT:
-            self.workspace.refresh(timeout=min(patience, _POLL_SECONDS))
+            self.workspace.refresh(timeout=min(patience, _POLL_SECONDS), since=asked)
             return work()
 
-        deadline = time.monotonic() + patience
+        asked = time.monotonic()
         while True:
             try:
                 return await self._in_thread(refresh_and_work)
             except StillIndexing as waiting:
-                if time.monotonic() >= min(deadline, self._last_deadline):
+                if time.monotonic() >= min(asked + patience, self._last_deadline):
                     raise
                 if report:
                     await report(str(waiting))

@@ -1,0 +1,215 @@
+// The opening view: services or modules in layers, users above what they use.
+
+import { about, ask } from "../api.js";
+import { diagram } from "../diagram.js";
+import { counted, h, notice, number, section as part } from "../dom.js";
+import { downwardOrder, layOut } from "../layers.js";
+import { fromId, mark, nodeRow } from "../nodes.js";
+import { href, symbolHref } from "../routes.js";
+
+export const section = "explore";
+
+const CARD = { width: 168, height: 50 };
+const DRAWN_MODULES = 30;
+const DRAWN_USES = 3;
+const LISTED = 8;
+const LISTED_NOTES = 200;
+
+export async function render(params) {
+  const path = params.get("path") ?? "";
+  const [survey, { project }] = await Promise.all([ask("overview", { path }), about()]);
+  const hasServices = !path && survey.services.length > 0;
+  const showServices = hasServices && params.get("show") !== "modules";
+  const items = showServices ? serviceItems(survey.services) : moduleItems(survey.modules);
+  const tab = (show, on) =>
+    h("a.button", { href: href("map", { show }), "aria-current": on && "true" }, show);
+  const bar = h(
+    ".bar",
+    crumbs(project, survey.path),
+    hasServices && h(".tabs", tab("services", showServices), tab("modules", !showServices)),
+  );
+  const empty = notice(
+    "No indexed code here",
+    h("p", "Notes, if there are any, are listed beside."),
+  );
+  return h(
+    ".split.narrow",
+    { "data-title": survey.path || project },
+    h(".stage", bar, items.length ? drawing(`map ${path} ${showServices}`, items) : empty),
+    params.has("type") ? await notesPanel(params.get("type")) : panel(survey, project),
+  );
+}
+
+function crumbs(project, path) {
+  const parts = path.split("/").filter(Boolean);
+  const link = (part, at) =>
+    h("a", { href: href("map", { path: parts.slice(0, at).join("/") }) }, part);
+  return h("nav.crumbs", { "aria-label": "Folder" }, [project, ...parts].map(link));
+}
+
+function moduleHref(path) {
+  return /[/*]$/.test(path) ? href("map", { path: path.replace(/\/$/, "") }) : symbolHref(path);
+}
+
+function moduleItems(modules) {
+  const paths = modules.map((module) => module.path);
+  const folder = paths[0]?.replace(/[^/]*\/?$/, "");
+  return modules.slice(0, DRAWN_MODULES).map(({ path, files, symbols, doc, uses }) => ({
+    key: path,
+    type: /[/*]$/.test(path) ? "module" : "file",
+    name: path.startsWith(folder) && path !== `${folder}*` ? path.slice(folder.length) : path,
+    detail: [/[/*]$/.test(path) && counted(files, "file"), counted(symbols, "symbol")],
+    title: `${path}\n${doc}`.trim(),
+    url: moduleHref(path),
+    share: symbols / (modules[0].symbols || 1),
+    uses: Object.entries(uses).map(([to, count]) => ({ to, count })),
+  }));
+}
+
+function serviceItems(services) {
+  const items = services.map(({ id, files, routes, uses }) => ({
+    key: id,
+    type: "service",
+    name: id.replace(/^service:/, ""),
+    detail: [files && counted(files, "file"), routes && counted(routes, "route")],
+    url: files ? href("map", { path: id }) : symbolHref(id),
+    uses: Object.entries(uses).map(([to, labels]) => ({ to, count: labels.length, labels })),
+  }));
+  const outside = new Set(services.flatMap(({ uses }) => Object.keys(uses)));
+  for (const { id } of services) outside.delete(id);
+  const plain = (id) => ({
+    key: id,
+    type: "",
+    name: id,
+    detail: [],
+    url: symbolHref(id),
+    uses: [],
+  });
+  return [...items, ...[...outside].map(plain)];
+}
+
+function drawing(scene, items) {
+  const keys = items.map((item) => item.key);
+  const links = items.flatMap(({ key, uses }) =>
+    uses.filter(({ to }) => keys.includes(to)).map((use) => ({ from: key, ...use })),
+  );
+  const most = Math.max(...links.map((link) => link.count));
+  const rank = new Map(downwardOrder(keys, links).map((key, at) => [key, at]));
+  const strongest = skeleton(links.filter(({ from, to }) => rank.get(from) < rank.get(to)));
+  for (const link of links) {
+    // Between services, each dependency matters. Between modules, all of them make a hairball.
+    link.faint = !link.labels && !strongest.has(link);
+    link.label = rank.get(link.from) < rank.get(link.to) ? "uses" : "cycle";
+    link.weight = link.labels ? 1 : 0.6 + 1.9 * Math.sqrt(link.count / most);
+    link.text = link.labels?.join(", ").replaceAll("_", " ") ?? number(link.count);
+  }
+  const boxes = items.map(({ key, type, name, detail, title, url, share }) => {
+    const lines = h(
+      "span.lines",
+      h("span.name", h("b", name)),
+      h("span.detail", detail.filter(Boolean).join(" · ")),
+    );
+    const size = share > 0 && h("span.size", { style: { width: `${100 * share}%` } });
+    return {
+      key,
+      ...CARD,
+      element: h("a.card.module", { href: url, title: title ?? key }, mark(type), lines, size),
+    };
+  });
+  layOut(boxes, links, { gapX: 24, gapY: links.some((link) => link.labels) ? 72 : 40, perRow: 5 });
+  const legend = [
+    h("span", { "data-label": "uses" }, "depends on"),
+    links.some((link) => link.label === "cycle") &&
+      h("span", { "data-label": "cycle" }, "closes a cycle"),
+    links.some((link) => link.faint) && "Point at a module to see all of its imports.",
+  ];
+  const element = diagram({ scene, boxes, links, vertical: true, legend });
+  element.classList.toggle("counts", !links.some((link) => link.labels));
+  return element;
+}
+
+/** Each module's strongest few links, less those that a chain of others already implies. */
+function skeleton(links) {
+  const leaving = Map.groupBy(
+    links.toSorted((a, b) => b.count - a.count),
+    (link) => link.from,
+  );
+  for (const own of leaving.values()) own.splice(DRAWN_USES);
+  const implied = (link) => {
+    const reached = new Set([link.from]);
+    for (const key of reached) {
+      for (const next of leaving.get(key) ?? []) if (next !== link) reached.add(next.to);
+    }
+    return reached.has(link.to);
+  };
+  const kept = [...leaving.values()].flat().filter((link) => !implied(link));
+  const arriving = Map.groupBy(
+    links.toSorted((a, b) => b.count - a.count),
+    (link) => link.to,
+  );
+  const stranded = [...arriving].filter(
+    ([key]) => !kept.some(({ from, to }) => from === key || to === key),
+  );
+  return new Set([...kept, ...stranded.map(([, own]) => own[0])]);
+}
+
+function panel(survey, project) {
+  const chips = (counts, hrefOf) => {
+    const chip = ([name, count]) =>
+      h(hrefOf ? "a.chip" : "span.chip", { href: hrefOf?.(name) }, name, h("span", number(count)));
+    const entries = Object.entries(counts).slice(0, 2 * LISTED);
+    return entries.length > 0 && h(".chips", entries.map(chip));
+  };
+  const central = ({ id, type, line, files }) =>
+    nodeRow(fromId(id, type, line), { aside: counted(files, "file") });
+  const entry = ({ id, kind }) => {
+    const type = kind === "route" ? "route" : id.includes("::") ? "function" : "file";
+    return nodeRow(fromId(id, type), { aside: kind });
+  };
+  const undrawn = survey.modules
+    .slice(DRAWN_MODULES)
+    .map(({ path, symbols }) =>
+      nodeRow(fromId(path, "file"), { url: moduleHref(path), aside: counted(symbols, "symbol") }),
+    );
+  return h(
+    "aside.panel",
+    h(
+      "header",
+      h("h1", survey.path || project),
+      h(
+        "p.quiet",
+        `${counted(survey.files, "file")} and ${counted(survey.symbols, "symbol")}, apart from tests`,
+      ),
+      chips(survey.languages),
+    ),
+    h(
+      ".scroll",
+      { "data-key": `about ${survey.path}` },
+      part("Central symbols, by files that use them", survey.central.slice(0, LISTED).map(central)),
+      part("Entry points", survey.entry_points.slice(0, LISTED).map(entry)),
+      part(
+        "Notes",
+        chips(survey.notes, (type) => (type === "memory" ? "#/memory" : href("map", { type }))),
+      ),
+      part("Imports from outside", chips(survey.uses_outside, moduleHref)),
+      part("Imported from", chips(survey.used_from, moduleHref)),
+      part("Libraries", chips(survey.libraries)),
+      part("Tests", chips(survey.tests, moduleHref)),
+      part("Smaller modules, not drawn", undrawn),
+    ),
+  );
+}
+
+async function notesPanel(type) {
+  const { nodes } = await ask("query_find", { type, limit: LISTED_NOTES });
+  const shown = nodes.cursor ? `The first ${nodes.rows.length} of ` : "";
+  return h(
+    "aside.panel",
+    h("header", h("h1", type), h("p.quiet", shown + counted(nodes.total, "node"))),
+    h(
+      ".scroll",
+      { "data-key": type },
+      nodes.rows.map(({ id }) => nodeRow(fromId(id, type))),
+    ),
+  );
+}
