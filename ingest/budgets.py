@@ -1,0 +1,27 @@
+"""The bounds on inference. Past one, the answer is "unknown", never an error or a guess."""
+
+MAX_STACK_FRAMES = 40_000
+"""Python frames for walking one syntax tree; a deeper file is reported as partly read."""
+
+MAX_EXPRESSION_DEPTH = 100
+"""Nested steps in evaluating one expression."""
+
+MAX_DECLARATION_DEPTH = 48
+"""Declarations that wait on one another, as in a chain of re-exports."""
+
+MAX_STEPS_IN_CYCLES = 20_000
+"""Evaluations of mutually dependent declarations for one file."""
+
+MAX_TYPE_SIZE = 120
+"""Parts of one type; a larger one loses its arguments."""
+
+MAX_UNION_MEMBERS = 48
+MAX_ANCESTORS = 100
+MAX_STRING_LENGTH = 200
+"""Longer literals are kept as strings of unknown content."""
+
+MAX_SIGNATURE_LENGTH = 300
+MAX_DOC_LENGTH = 400
+
+MAX_CACHED_FACT_BYTES = 24_000_000
+"""A resolver that has loaded more than this starts again with empty caches."""

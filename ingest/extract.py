@@ -1,0 +1,94 @@
+"""One file's bytes to its facts."""
+
+import sys
+from functools import cache
+from typing import Any, cast
+
+import msgspec
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser, Tree
+from tree_sitter_language_pack import get_language
+
+from ingest import catalog, frameworks
+from ingest.budgets import MAX_STACK_FRAMES
+from ingest.facts import Body, Facts, pack
+from ingest.language import Language
+from ingest.results import Extraction
+from ingest.text import decode
+
+sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_STACK_FRAMES))
+
+
+def extract(path: str, data: bytes) -> Extraction:
+    if catalog.classify(path) == "manifest":
+        facts, problem = _read_manifest(path, decode(data))
+        return Extraction(pack(facts), facts.shares, "", problem)
+    source = decode(data).encode()
+    language = _language_of(path, source)
+    facts, problem = read_source(language, path, source)
+    return Extraction(pack(facts), facts.shares, language.name, problem)
+
+
+def parse(path: str, data: bytes) -> tuple[Tree, bytes]:
+    source = decode(data).encode()
+    return _parse(_language_of(path, source), path, source), source
+
+
+def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, str]:
+    tree = _parse(language, path, source)
+    walker = language.walker(path, source, tree.language)
+    problem = _syntax_problem(tree.root_node)
+    try:
+        walker.walk(tree.root_node)
+    except RecursionError:
+        problem = "nested too deeply to read to the end"
+    for framework in frameworks.for_language(language.name):
+        walker.shares.update(framework.shares(walker))
+    body = Body(list(walker.symbols.values()), walker.uses, source.count(b"\n") + 1)
+    facts = Facts(
+        path,
+        language.name,
+        language.is_test(path),
+        walker.expressions,
+        walker.declarations,
+        sorted(walker.shares),
+        msgspec.Raw(pack(body)),
+    )
+    return facts, problem
+
+
+def _language_of(path: str, source: bytes) -> Language:
+    return catalog.language(catalog.language_name(path)).reader_of(path, source)
+
+
+def _parse(language: Language, path: str, source: bytes) -> Tree:
+    parser = Parser(_grammar(language.grammar_name(path, source)))
+    return parser.parse(language.prepare(path, source))
+
+
+@cache
+def _grammar(name: str) -> Grammar:
+    return get_language(cast(Any, name))
+
+
+def _syntax_problem(node: Node) -> str:
+    if not node.has_error:
+        return ""
+    while faulty := next((child for child in node.children if child.has_error), None):
+        node = faulty
+    return f"syntax not understood at line {node.start_point[0] + 1}"
+
+
+def _read_manifest(path: str, text: str) -> tuple[Facts, str]:
+    name = catalog.language_name(path)
+    shares: set[str] = set()
+    problem = ""
+    try:
+        if name:
+            shares.update(catalog.language(name).manifest_shares(path, text))
+    except ValueError as error:
+        problem, text = f"malformed, so ignored: {error}", ""
+    for framework in frameworks.for_manifests():
+        shares.update(framework.manifest_shares(path, text))
+    body = msgspec.Raw(pack(Body([], [], 0)))
+    return Facts(path, name, False, [], [], sorted(shares), body, text), problem

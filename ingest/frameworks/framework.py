@@ -1,0 +1,37 @@
+"""The points at which knowledge of a library joins extraction and resolution."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ingest.builder import FactsBuilder
+    from ingest.resolve.engine import Engine
+    from ingest.resolve.files import Entity, SourceFile
+    from ingest.resolve.output import Output
+    from ingest.resolve.values import Value
+
+
+class Framework:
+    def shares(self, facts: FactsBuilder) -> Iterable[str]:
+        """Keys under which other files find this one, asked once its walk is over.
+
+        A file whose uses are read from elsewhere must be found by a key that starts with
+        `lookups.INSPECTED`.
+        """
+        return ()
+
+    def manifest_shares(self, path: str, text: str) -> Iterable[str]:
+        return ()
+
+    def missing_member(self, engine: Engine, receiver: Value, name: str) -> Value | None:
+        """A member that the library adds at run time."""
+        return None
+
+    def variable_value(self, engine: Engine, entity: Entity, held: Value | None) -> Value | None:
+        """What reading a variable gives, if not what it holds."""
+        return held
+
+    def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
+        """Add nodes and edges to those of a resolved source file or manifest."""

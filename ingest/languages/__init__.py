@@ -1,0 +1,1 @@
+"""One package for each language. `ingest.catalog` says which files each one reads."""

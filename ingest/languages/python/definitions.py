@@ -1,0 +1,289 @@
+"""Python functions and classes to facts."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node
+
+from ingest import facts as f
+from ingest.facts import UNKNOWN, Declaration
+from ingest.languages.python import modules
+from ingest.languages.python.statements import StatementWalker
+from ingest.walker import summary
+
+_PROPERTY = re.compile(r"(property|^setter|^getter|^deleter)$", re.IGNORECASE)
+_IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_MARKER_BASES = re.compile(r"(\w+\.)*(Generic|Protocol|ABC|object)\b(?!\.)")
+
+
+class PythonWalker(StatementWalker):
+    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+        super().__init__(path, source, grammar)
+        self._self = UNKNOWN
+        """The receiver of the methods of the class whose body is being read."""
+        self._bodies: list[Callable[[], None]] = []
+        """Function bodies wait for the end of the scope around them, as they do at run time."""
+        self._top_level: set[int] = set()
+
+    def walk(self, root: Node) -> None:
+        self.shares.update(modules.file_shares(self.path))
+        self._top_level = {child.start_byte for child in root.named_children}
+        self.visit_children(root)
+        self.locals.undo(0)
+        self._read_bodies()
+        for declaration in self.declarations:
+            if declaration.name.startswith("__") and not declaration.name.endswith("__"):
+                declaration.flags |= f.PRIVATE
+
+    def _read_bodies(self) -> None:
+        bodies, self._bodies = self._bodies, []
+        for read in bodies:
+            read()
+
+    def on_decorated_definition(self, node: Node) -> int:
+        definition = node.named_children[-1]
+        if definition.type == "class_definition":
+            return self.on_class_definition(definition, node)
+        if definition.type == "function_definition":
+            return self.on_function_definition(definition, node)
+        return self.visit_children(node)
+
+    def _decorators(self, decorated: Node | None) -> dict[int, str]:
+        """Each decorator's call, with its name."""
+        found = {}
+        for decorator in decorated.named_children[:-1] if decorated else ():
+            if decorator.type == "decorator" and decorator.named_child_count:
+                written = decorator.named_children[0]
+                if written.type == "call":
+                    self.visit(written)
+                    call = next(use[2] for use in reversed(self.uses) if use[1] == f.CALLS)
+                else:
+                    callee, name, line = self.callee(written)
+                    if name in ("setter", "getter", "deleter"):
+                        found[UNKNOWN] = name
+                        continue
+                    call = self.use_call(callee, name, (), line)
+                found[call] = self.expressions[call][1]
+        return found
+
+    def _define(
+        self, node: Node, decorated: Node | None, type: str
+    ) -> tuple[str, str, Node | None]:
+        name_node = node.child_by_field_name("name") or node
+        body = node.child_by_field_name("body")
+        name = self.text(name_node)
+        header_end = next((child for child in node.children if child.type == ":"), body)
+        symbol = self.define(
+            name,
+            type,
+            self.container,
+            node,
+            name_node,
+            body=header_end,
+            doc=self._docstring(body),
+            kind="class" if type == "class" else "",
+            outer=decorated,
+        )
+        return name, symbol, body
+
+    def _docstring(self, body: Node | None) -> str:
+        first = body.named_child(0) if body and body.named_child_count else None
+        if first is not None and first.type == "expression_statement":
+            first = first.named_child(0)
+        if first is None or first.type != "string":
+            return ""
+        return summary(self.text(first).lstrip("ruRU").strip("'\""))
+
+    def _replace_import(self, name: str, node: Node) -> None:
+        """An unconditional definition hides an earlier import of its name."""
+        if name in self.imports and node.start_byte in self._top_level:
+            self.declarations.remove(self.imports.pop(name))
+
+    def _type_parameters(self, node: Node, declarer: str) -> tuple[int, ...]:
+        written = node.child_by_field_name("type_parameters")
+        variables = []
+        for parameter in written.named_children if written else ():
+            name = self.text(parameter).partition(":")[0].strip("* ")
+            parts = (parameter.named_children or [parameter])[0].named_children
+            bound = self.annotation(parts[-1]) if len(parts) > 1 else UNKNOWN
+            variables.append(self.type_variable(name, declarer, bound))
+            self.locals.declare(name, variables[-1])
+        return tuple(variables)
+
+    # Classes.
+
+    def on_class_definition(self, node: Node, decorated: Node | None = None) -> int:
+        name, symbol, body = self._define(node, decorated, "class")
+        outer = self.owner, self.container, self.in_function, self._self
+        self.owner = symbol
+        mark = self.locals.mark()
+        declaration = Declaration(self.container, name, f.CLASS, symbol, body=symbol)
+        declaration.decorators = tuple(self._decorators(decorated))
+        declaration.type_parameters = self._type_parameters(node, symbol)
+        self._read_bases(node.child_by_field_name("superclasses"), declaration)
+        self._replace_import(name, decorated or node)
+        self.container, self.in_function = symbol, False
+        self._self = self.self_type(self.instance(self.declared(declaration)))
+        self.visit(body)
+        self.locals.undo(mark)
+        self.owner, self.container, self.in_function, self._self = outer
+        self.declare_name(declaration)
+        return UNKNOWN
+
+    def _read_bases(self, written: Node | None, declaration: Declaration) -> None:
+        bases = []
+        for base in written.named_children if written else ():
+            text = self.text(base)
+            if base.type == "keyword_argument":
+                self.visit(base.named_children[-1])
+            elif _MARKER_BASES.match(text):
+                names = re.findall(r"\w+", text.partition("[")[2])
+                declaration.type_parameters += tuple(self.type_variable(n, "") for n in names)
+            elif text == declaration.name and text in self.imports:
+                bases.append(self.instance(self.imports[text].value))
+            elif base.type == "subscript":
+                bases.append(self.annotation(base))
+            elif not base.is_extra:
+                # Not visited as a name: `inherits` says more than `references` would.
+                bases.append(self.instance(self.callee(base)[0]))
+        declaration.bases = tuple(bases)
+
+    # Functions.
+
+    def define_special(
+        self, node: Node, target: Node, value: Node, annotation: Node | None
+    ) -> bool:
+        if value.type != "lambda":
+            return super().define_special(node, target, value, annotation)
+        name = self.text(target)
+        type = "method" if self.container else "function"
+        symbol = self.define(name, type, self.container, node, target)
+        outer, self.owner = self.owner, symbol
+        receiver = self.add((f.SIGNATURE, "", UNKNOWN, self._self)) if self.container else UNKNOWN
+        result = self.expressions[self.on_lambda(value, receiver)][2]
+        self.owner = outer
+        self.declare_name(Declaration(self.container, name, f.FUNCTION, symbol, result))
+        return True
+
+    def on_function_definition(self, node: Node, decorated: Node | None = None) -> int:
+        is_method = bool(self.container) and not self.in_function
+        name, symbol, body = self._define(node, decorated, "method" if is_method else "function")
+        outer, self.owner = self.owner, symbol
+        mark = self.locals.mark()
+        decorators = self._decorators(decorated)
+        names = decorators.values()
+        is_property = is_method and any(map(_PROPERTY.search, names))
+        kind = f.VARIABLE if is_property else f.FUNCTION
+        declaration = Declaration(self.container, name, kind, symbol, decorators=tuple(decorators))
+        declaration.type_parameters = self._type_parameters(node, symbol)
+
+        receiver = UNKNOWN
+        if is_method and "staticmethod" not in names:
+            takes_class = name in _IMPLICIT_CLASS_METHODS or any(
+                n.startswith("class") for n in names
+            )
+            receiver = self.add((f.CLASS_OF, "", self._self)) if takes_class else self._self
+            declaration.flags = 0 if takes_class and not is_property else f.RECEIVER
+        parameters = self._parameters(node.child_by_field_name("parameters"), declaration, receiver)
+        written = node.child_by_field_name("return_type")
+        result = self.annotation(written)
+        if is_method and self._returns_receiver(node, written):
+            result = self._self
+        self.locals.undo(mark)
+        self.owner = outer
+        self._replace_import(name, decorated or node)
+        self.declare_name(declaration)
+
+        context = (receiver, self.container) if is_method else (self.receiver, self.fields_space)
+        self._bodies.append(
+            partial(self._read_body, node, declaration, parameters, result, context)
+        )
+        return UNKNOWN
+
+    def _returns_receiver(self, node: Node, result: Node | None) -> bool:
+        """`def copy(self: T) -> T` and `def make(cls: type[T]) -> T`."""
+        parameters = result and node.child_by_field_name("parameters")
+        first = parameters.named_child(0) if parameters and parameters.named_child_count else None
+        written = self.text(first.child_by_field_name("type")) if first else ""
+        return bool(written) and re.findall(r"\w+", written)[-1:] == [
+            self.text(result).strip("'\"")
+        ]
+
+    def _parameters(
+        self, written: Node | None, declaration: Declaration, receiver: int
+    ) -> dict[str, int]:
+        """The locals that the parameters become."""
+        values: dict[str, int] = {}
+        names, types = [], []
+        for parameter in written.named_children if written else ():
+            kind = parameter.type
+            annotation = default = None
+            if kind in ("typed_parameter", "default_parameter", "typed_default_parameter"):
+                annotation = parameter.child_by_field_name("type")
+                default = parameter.child_by_field_name("value")
+                parameter = parameter.named_children[0]
+            elif kind not in ("identifier", "list_splat_pattern", "dictionary_splat_pattern"):
+                continue
+            spelled = self.text(parameter)
+            name = spelled.lstrip("* ")
+            value = type = self.annotation(annotation)
+            self.visit(default)
+            if receiver and not values and name == spelled:
+                values[name] = receiver
+                continue
+            if spelled.startswith("**"):
+                values[name] = self.library_instance("dict", self.string(""), type)
+                continue
+            if name != spelled:
+                declaration.flags |= f.VARIADIC
+                value = self.library_instance("tuple", type)
+            elif default is None and not declaration.flags & f.VARIADIC:
+                declaration.required += 1
+            values[name] = value
+            names.append(name)
+            types.append(type)
+        declaration.parameters, declaration.parameter_names = tuple(types), tuple(names)
+        return values
+
+    def _read_body(
+        self,
+        node: Node,
+        declaration: Declaration,
+        parameters: dict[str, int],
+        result: int,
+        context: tuple[int, str],
+    ) -> None:
+        self.owner = self.container = declaration.symbol
+        self.receiver, self.fields_space = context
+        self.in_function = True
+        self.annotated = {name: value for name, value in parameters.items() if value}
+        self.globals, self.returned, self.yielded = set(), [], []
+        mark = self.locals.mark()
+        for name, value in parameters.items():
+            self.locals.declare(name, value)
+        self.visit(node.child_by_field_name("body"))
+        declaration.value = self._result(node, declaration, result)
+        if result and declaration.kind == f.VARIABLE:
+            declaration.flags |= f.DECLARED
+        self._read_bodies()
+        self.locals.undo(mark)
+
+    def _result(self, node: Node, declaration: Declaration, annotated: int) -> int:
+        is_async = self.source.startswith(b"async", node.start_byte)
+        result = annotated
+        if self.yielded and not annotated:
+            generator = "AsyncGenerator" if is_async else "Generator"
+            result = self.library_instance(generator, self.union(self.yielded))
+        elif not annotated and node.child_by_field_name("return_type") is None:
+            result = self.union(self.returned)
+        decorators = [self.expressions[call][1] for call in declaration.decorators]
+        if "contextmanager" in decorators:
+            return self.library_instance("ContextManager", self.element(result))
+        if "asynccontextmanager" in decorators:
+            item = self.awaited(self.call_method(result, "__anext__"))
+            return self.library_instance("AsyncContextManager", item)
+        if is_async and not self.yielded:
+            return self.library_instance("Awaitable", result)
+        return result

@@ -1,0 +1,9 @@
+WeakSet = set
+WeakKeyDictionary = dict
+WeakValueDictionary = dict
+
+class ref(Generic[T]):
+    def __init__(self, target: T): ...
+    def __call__(self) -> T: ...
+
+def proxy(target: T) -> T: ...

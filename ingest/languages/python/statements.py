@@ -1,0 +1,379 @@
+"""Python statements to facts: assignments, imports and control flow."""
+
+import re
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node
+
+from ingest import facts as f
+from ingest.facts import UNKNOWN, Declaration
+from ingest.languages.python.expressions import ExpressionWalker, Narrowing
+from ingest.languages.python.operators import ASSIGNED
+from ingest.locals import Outcome
+from ingest.walker import line_of
+
+_LEAVES_FUNCTION = ("return_statement", "raise_statement")
+_LEAVES_LOOP = ("break_statement", "continue_statement")
+_PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
+_TYPE_EXPRESSION = re.compile(
+    r"(\w+\.)*(_?[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type|str|int)\s*(\[(?!['\"][a-z])|\|)"
+)
+
+
+class StatementWalker(ExpressionWalker):
+    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+        super().__init__(path, source, grammar)
+        self.container = ""
+        """The symbol, and the space, of what is defined here."""
+        self.in_function = False
+        self.fields_space = ""
+        """The class to which an assignment to an attribute of the receiver adds."""
+        self.annotated: dict[str, int] = {}
+        self.globals: set[str] = set()
+        self.returned: list[int] = []
+        self.imports: dict[str, Declaration] = {}
+        self._loop_exits: list[Outcome] = []
+        self._statement: Node | None = None
+
+    # Binding names.
+
+    def declare_name(self, declaration: Declaration) -> Declaration:
+        """In a function or a class body, the name is a local too."""
+        self.declare(declaration)
+        if self.container:
+            value = self.declared(declaration)
+            self.named_locals.add(value)
+            self.locals.assign(declaration.name, value)
+        return declaration
+
+    def bind(self, target: Node, value: int, declare: bool = False, annotation: int = 0) -> None:
+        kind = target.type
+        if kind == "identifier":
+            name = self.text(target)
+            if declare:
+                self.locals.declare(name, value)
+            elif self.in_function and name not in self.globals:
+                self._bind_local(name, value, annotation)
+            else:
+                self._bind_variable(name, target, annotation or value, bool(annotation))
+        elif kind == "attribute":
+            self._bind_attribute(target, value, annotation)
+        elif kind in _PATTERNS:
+            self._bind_items(target, value, declare)
+        elif kind in ("as_pattern_target", "parenthesized_expression") and target.named_children:
+            self.bind(target.named_children[0], value, declare)
+        else:
+            self.visit(target)
+
+    def _bind_local(self, name: str, value: int, annotation: int) -> None:
+        if annotation:
+            self.annotated[name] = annotation
+        declared = self.annotated.get(name)
+        if declared:
+            value = self.add((ASSIGNED, "", declared, value)) if value else declared
+        self.locals.assign(name, value)
+
+    def _bind_variable(self, name: str, target: Node, value: int, is_declared: bool) -> None:
+        flags = f.DECLARED if is_declared else 0
+        if self.in_function:
+            self.declare(Declaration("", name, f.VARIABLE, "", value, flags))
+            return
+        symbol = self.define(name, "variable", self.container, self._statement or target, target)
+        self.declare_name(Declaration(self.container, name, f.VARIABLE, symbol, value, flags))
+
+    def _bind_attribute(self, target: Node, value: int, annotation: int) -> None:
+        subject, *_, attribute = target.named_children
+        receiver = self.visit(subject)
+        name = self.text(attribute)
+        member = self.use(f.REFERENCES, self.member(receiver, name), line_of(attribute))
+        if receiver and receiver == self.receiver:
+            flags = f.FIELD | f.DECLARED if annotation else f.FIELD
+            field = Declaration(self.fields_space, name, f.VARIABLE, "", annotation or value, flags)
+            self.declare(field)
+        if member and (value or member in self.locals.values):
+            self.locals.narrow(member, self.add((ASSIGNED, "", member, value)))
+
+    def _bind_items(self, pattern: Node, value: int, declare: bool) -> None:
+        targets = [child for child in pattern.named_children if not child.is_extra]
+        element = self.element(value)
+        past_star = False
+        for position, target in enumerate(targets):
+            if target.type in ("list_splat_pattern", "list_splat"):
+                past_star = True
+                for rest in target.named_children:
+                    self.bind(rest, self.library_instance("list", element), declare)
+                continue
+            position -= len(targets) if past_star else 0
+            item = self.add((f.ITEM, str(position), value, element)) if value else UNKNOWN
+            self.bind(target, item, declare)
+
+    def on_assignment(self, node: Node) -> int:
+        target = node.named_children[0]
+        written = node.child_by_field_name("right")
+        annotation = node.child_by_field_name("type")
+        if self.in_function or target.type != "identifier":
+            value = self.visit(written)
+            self.bind(target, value, False, self.annotation(annotation))
+            return value
+        if written is not None and self.define_special(node, target, written, annotation):
+            return self.lookup(self.text(target))
+        value = self.visit(written)
+        self._statement = node
+        self.bind(target, value, False, self.annotation(annotation))
+        self._statement = None
+        return value
+
+    def define_special(
+        self, node: Node, target: Node, value: Node, annotation: Node | None
+    ) -> bool:
+        """Assignments that define a type variable or a type."""
+        name = self.text(target)
+        start = self.source[value.start_byte : value.start_byte + 80].decode(errors="ignore")
+        callee = start.partition("(")[0].rpartition(".")[2] if value.type == "call" else ""
+        arguments = value.named_children[-1].named_children[1:] if callee else []
+        if callee == "TypeVar":
+            self.visit(value)
+            bounds = [a for a in arguments if self.text(a).startswith("bound")]
+            bound = self.annotation(bounds[0].named_children[-1]) if bounds else UNKNOWN
+            symbol = self.define(name, "variable", self.container, node, target)
+            variable = self.type_variable(name, "", bound)
+            self.declare_name(Declaration(self.container, name, f.VARIABLE, symbol, variable))
+        elif callee == "NewType" and arguments:
+            self.define_type_alias(node, target, arguments[0])
+        elif self.text(annotation).endswith("TypeAlias") or (
+            value.type in ("subscript", "binary_operator")
+            and annotation is None
+            and not name.isupper()
+            and name.lstrip("_")[:1].isupper()
+            and _TYPE_EXPRESSION.match(start)
+        ):
+            self.define_type_alias(node, target, value)
+        else:
+            return False
+        return True
+
+    def define_type_alias(self, node: Node, target: Node, value: Node) -> None:
+        name = self.text(target).partition("[")[0]
+        symbol = self.define(name, "class", self.container, node, target, kind="type alias")
+        outer, self.owner = self.owner, symbol
+        aliased = self.annotation(value)
+        self.owner = outer
+        self.declare_name(Declaration(self.container, name, f.TYPE_ALIAS, symbol, aliased))
+
+    def on_type_alias_statement(self, node: Node) -> int:
+        self.define_type_alias(node, node.named_children[0], node.named_children[-1])
+        return UNKNOWN
+
+    def on_augmented_assignment(self, node: Node) -> int:
+        target = node.named_children[0]
+        earlier, *added = self.visit_each(node)
+        if target.type == "identifier" and added:
+            if not self.in_function:
+                self._bind_variable(self.text(target), target, added[0], False)
+            elif not earlier:
+                self.locals.assign(self.text(target), UNKNOWN)
+        return UNKNOWN
+
+    def on_global_statement(self, node: Node) -> int:
+        self.globals.update(map(self.text, node.named_children))
+        return UNKNOWN
+
+    # Imports.
+
+    def on_import_statement(self, node: Node) -> int:
+        for child in node.children_by_field_name("name"):
+            dotted, alias = self._imported(child)
+            module = self.use(f.IMPORTS, self.add((f.IMPORT, dotted)), line_of(child))
+            top = dotted.partition(".")[0]
+            self._bind_import(alias or top, module if alias else self.add((f.IMPORT, top)))
+        return UNKNOWN
+
+    def on_import_from_statement(self, node: Node) -> int:
+        specifier = "".join(self.text(node.child_by_field_name("module_name")).split())
+        module = self.use(f.IMPORTS, self.add((f.IMPORT, specifier)), line_of(node))
+        if node.named_children[-1].type == "wildcard_import":
+            self.declare(Declaration("", f.WILDCARD, f.ALIAS, value=module))
+        for child in node.children_by_field_name("name"):
+            name, alias = self._imported(child)
+            value = self.use(f.IMPORTS_IF_MODULE, self.member(module, name), line_of(child))
+            self._bind_import(alias or name, value)
+        return UNKNOWN
+
+    def on_future_import_statement(self, node: Node) -> int:
+        return self.use(f.IMPORTS, self.add((f.IMPORT, "__future__")), line_of(node))
+
+    def _imported(self, node: Node) -> tuple[str, str]:
+        if node.type == "aliased_import":
+            return self.text(node.named_children[0]), self.text(node.named_children[-1])
+        return self.text(node), ""
+
+    def _bind_import(self, name: str, value: int) -> None:
+        if self.in_function and name not in self.globals:
+            self.named_locals.add(value)
+            self.locals.assign(name, value)
+        elif self.container and not self.in_function:
+            self.declare_name(Declaration(self.container, name, f.ALIAS, value=value))
+        else:
+            self.imports[name] = self.declare(Declaration("", name, f.ALIAS, value=value))
+
+    # Control flow.
+
+    def on_return_statement(self, node: Node) -> int:
+        self.returned += self.visit_each(node)
+        return UNKNOWN
+
+    def on_assert_statement(self, node: Node) -> int:
+        test, *message = node.named_children
+        known = self.condition(test)[0]
+        for child in message:
+            self.visit(child)
+        self.narrow(known)
+        return UNKNOWN
+
+    def _branch(self, block: Node | None, known: Narrowing, outcomes: list[Outcome]) -> None:
+        mark = self.locals.mark()
+        self.narrow(known)
+        self._finish_branch(block, mark, outcomes)
+
+    def _finish_branch(self, block: Node | None, mark: int, outcomes: list[Outcome]) -> None:
+        last = ""
+        for statement in block.named_children if block else ():
+            self.handlers[statement.kind_id](self, statement)
+            last = last if statement.is_extra else statement.type
+        outcome = self.locals.undo(mark)
+        if last in _LEAVES_LOOP:
+            self._loop_exits.append(outcome)
+        elif last not in _LEAVES_FUNCTION:
+            outcomes.append(outcome)
+
+    def on_if_statement(self, node: Node) -> int:
+        outcomes: list[Outcome] = []
+        refuted: Narrowing = []
+        otherwise = None
+        for clause in (node, *node.children_by_field_name("alternative")):
+            test = clause.child_by_field_name("condition")
+            if test is None:
+                otherwise = clause.child_by_field_name("body")
+                break
+            mark = self.locals.mark()
+            self.narrow(refuted)
+            when_true, when_false = self.condition(test)
+            self._forget(mark, refuted)
+            self._branch(clause.child_by_field_name("consequence"), refuted + when_true, outcomes)
+            refuted = list(dict(refuted + when_false).items())
+        self._branch(otherwise, refuted, outcomes)
+        self.locals.join(outcomes)
+        return UNKNOWN
+
+    def on_for_statement(self, node: Node) -> int:
+        iterable = self.visit(node.child_by_field_name("right"))
+        if node.children[0].type == "async":
+            item = self.awaited(
+                self.call_method(self.call_method(iterable, "__aiter__"), "__anext__")
+            )
+        else:
+            item = self.element(iterable)
+        if target := node.child_by_field_name("left"):
+            self.bind(target, item)
+        return self._loop(node, [])
+
+    def on_while_statement(self, node: Node) -> int:
+        return self._loop(node, self.condition(node.child_by_field_name("condition"))[0])
+
+    def _loop(self, node: Node, known: Narrowing) -> int:
+        outer, self._loop_exits = self._loop_exits, [{}]
+        self._branch(node.child_by_field_name("body"), known, self._loop_exits)
+        self.locals.join(self._loop_exits)
+        self._loop_exits = outer
+        self.visit(node.child_by_field_name("alternative"))
+        return UNKNOWN
+
+    def on_try_statement(self, node: Node) -> int:
+        outcomes: list[Outcome] = []
+        for clause in node.named_children:
+            if clause.type.startswith("except"):
+                mark = self.locals.mark()
+                *caught, block = clause.named_children
+                for child in caught:
+                    self._catch(child)
+                self._finish_branch(block, mark, outcomes)
+            elif clause.type == "finally_clause":
+                self.locals.join([{}, *outcomes])
+                outcomes = []
+                self.visit(clause)
+            else:
+                self.visit(clause)
+        if outcomes:
+            self.locals.join([{}, *outcomes])
+        return UNKNOWN
+
+    def _catch(self, node: Node) -> None:
+        if node.type != "as_pattern":
+            self.visit(node)
+            return
+        caught = self.instance(self.visit(node.named_children[0]))
+        self.bind(node.named_children[-1], caught, declare=True)
+
+    def on_with_statement(self, node: Node) -> int:
+        is_async = node.children[0].type == "async"
+        for clause in node.named_children:
+            for item in clause.named_children if clause.type == "with_clause" else ():
+                for value in item.named_children:
+                    self._enter(value, is_async)
+        self.visit(node.child_by_field_name("body"))
+        return UNKNOWN
+
+    def _enter(self, item: Node, is_async: bool) -> None:
+        if item.type in ("parenthesized_expression", "tuple"):
+            for inner in item.named_children:
+                self._enter(inner, is_async)
+        elif item.type == "as_pattern":
+            manager = self.visit(item.named_children[0])
+            entered = self.call_method(manager, "__aenter__" if is_async else "__enter__")
+            self.bind(item.named_children[-1], self.awaited(entered) if is_async else entered)
+        else:
+            self.visit(item)
+
+    def on_match_statement(self, node: Node) -> int:
+        written = node.named_children[0]
+        value, subject = self.visit(written), self.subject(written)
+        outcomes: list[Outcome] = [{}]
+        for case in node.named_children[-1].named_children:
+            mark = self.locals.mark()
+            for part in case.named_children[:-1]:
+                if part.type == "case_pattern":
+                    matched = self._match(part, value)
+                    self.narrow([(subject, matched)] if subject and matched != value else [])
+                else:
+                    self.visit(part)
+            self._finish_branch(case.child_by_field_name("consequence"), mark, outcomes)
+        self.locals.join(outcomes)
+        return UNKNOWN
+
+    def _match(self, pattern: Node, value: int) -> int:
+        """Bind a pattern's captures, and return the value as the pattern proves it."""
+        kind, children = pattern.type, pattern.named_children
+        if kind == "identifier" or (kind == "dotted_name" and len(children) == 1):
+            self.locals.assign(self.text(pattern), value)
+        elif kind == "dotted_name":
+            self.annotation(pattern)
+        elif kind == "class_pattern":
+            value = self.add(
+                (f.NARROW, "", value, self.add((f.GUARD, "", self.annotation(children[0]))))
+            )
+            for argument in children[1:]:
+                inner = (argument.named_children or [argument])[0]
+                if inner.type == "keyword_pattern" and inner.named_child_count > 1:
+                    keyword, *_, captured = inner.named_children
+                    self._match(captured, self.member(value, self.text(keyword)))
+                else:
+                    self._match(argument, UNKNOWN)
+        elif kind in ("case_pattern", "as_pattern"):
+            for child in children:
+                value = self._match(child, value)
+        elif kind == "union_pattern":
+            return self.union([self._match(child, value) for child in children])
+        else:
+            for child in children:
+                self._match(child, UNKNOWN)
+        return value

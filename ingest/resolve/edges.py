@@ -1,0 +1,144 @@
+"""A file's edges: from its uses, its symbols and its classes' bases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ingest import facts as f
+from ingest.resolve import entities, members, targets
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import Entity, SourceFile
+from ingest.resolve.output import Output
+from ingest.resolve.values import External, Function, Instance, Slot, alternatives
+
+
+def add_containment(file: SourceFile, output: Output) -> None:
+    prefix = f"{file.path}::"
+    for symbol in output.body.symbols:
+        parent = prefix + symbol.parent
+        container = parent if parent in output.nodes else file.path
+        output.edges[container, prefix + symbol.qualified, "contains"] = []
+
+
+def add_uses(engine: Engine, file: SourceFile, output: Output) -> tuple[int, int, int]:
+    """Returns how many calls were bound inside the project, outside it, and not at all."""
+    lines_of: dict[tuple[str, int, int], list[int]] = {}
+    for owner, kind, position, line in output.body.uses:
+        lines_of.setdefault((owner, kind, position), []).append(line)
+
+    inside = outside = unresolved = 0
+    used: set[Entity] = set()
+    for (owner, kind, position), lines in lines_of.items():
+        source = f"{file.path}::{owner}" if owner else file.path
+        if kind == f.REFERENCES:
+            for entity in targets.named(engine, file, position):
+                if entity.id != source:
+                    output.add_edge(source, entity.id, "references", *lines)
+                    used.add(entity)
+        elif kind == f.CALLS:
+            callees = targets.callees(engine, file, position)
+            for entity in callees.proven:
+                output.add_edge(source, entity.id, "calls", *lines)
+                used.add(entity)
+            for entity in callees.read:
+                if entity.id:
+                    output.add_edge(source, entity.id, "references", *lines)
+            for entity in callees.possible:
+                output.add_possible(source, entity.id, "calls", *lines)
+            if callees.proven:
+                inside += len(lines)
+            elif callees.outside:
+                outside += len(lines)
+            else:
+                unresolved += len(lines)
+                if name := file.expressions[position][1]:
+                    output.unresolved.setdefault((source, name), []).extend(lines)
+        else:
+            _add_import(engine, file, position, kind == f.IMPORTS_IF_MODULE, output)
+    if file.language.imports_follow_use:
+        paths = {entity.file.path for entity in used if entity.space.startswith(f.SHARED)}
+        _add_file_imports(file, sorted(paths), output)
+    return inside, outside, unresolved
+
+
+def _add_import(
+    engine: Engine, file: SourceFile, position: int, modules_only: bool, output: Output
+) -> None:
+    for value in alternatives(engine.refer(file, position)):
+        _add_file_imports(file, value.imported_paths(), output)
+        if modules_only:
+            continue
+        entity = members.entity_of(value)
+        if entity is not None and not entity.file.in_library:
+            _add_file_imports(file, (entity.file.path,), output)
+        elif isinstance(value, External):
+            output.add_node(f"import:{value.name}", "import", {"name": value.name})
+            output.add_edge(file.path, f"import:{value.name}", "imports")
+
+
+def _add_file_imports(file: SourceFile, paths: Iterable[str], output: Output) -> None:
+    for path in paths:
+        if path != file.path:
+            output.add_edge(file.path, path, "imports")
+
+
+def add_inheritance(engine: Engine, file: SourceFile, output: Output) -> None:
+    holders = {(d.space, d.name): None for d in file.facts.declarations if d.body}
+    for space, name in holders:
+        for entity in file.entities(space)[name]:
+            if entity.kind == f.CLASS:
+                _add_supertypes(engine, entity, entity, output)
+            elif entity.kind == f.EXTENSION:
+                _add_extension(engine, entity, output)
+
+
+def _add_extension(engine: Engine, extension: Entity, output: Output) -> None:
+    target = entities.held_value(engine, extension)
+    extended = target.entity if type(target) is Instance else None
+    _add_supertypes(engine, extension, extended, output)
+    if extended is not None and extended.id:
+        for member in engine.listing(extension.file, extension.body):
+            if member.id:
+                output.add_edge(extended.id, member.id, "contains")
+
+
+def _add_supertypes(engine: Engine, holder: Entity, owner: Entity | None, output: Output) -> None:
+    """`holder` is the class `owner` itself, or an extension of it."""
+    language = holder.file.language
+    supertypes = language.supertypes(engine, holder)
+    for supertype in supertypes:
+        if owner is not None and owner.id and supertype.entity.id not in ("", owner.id):
+            output.add_edge(owner.id, supertype.entity.id, "inherits")
+    if holder.kind == f.EXTENSION and owner is not None and not holder.declarations[0].bases:
+        supertypes = supertypes or engine.bases(owner)
+    if not supertypes:
+        return
+    for method in engine.listing(holder.file, holder.body):
+        if _can_override(method, output) and method.name != language.constructor:
+            for supertype in supertypes:
+                for overridden in _overridden(engine, method, supertype):
+                    output.add_edge(method.id, overridden.id, "overrides")
+
+
+def _can_override(member: Entity, output: Output) -> bool:
+    node = output.nodes.get(member.id)
+    return node is not None and node[1] == "method" and not member.flags & f.PRIVATE
+
+
+def _overridden(engine: Engine, method: Entity, supertype: Instance) -> list[Entity]:
+    found = []
+    for value in alternatives(
+        members.find_declared(engine, supertype, method.name, method.meanings)
+    ):
+        if type(value) is Function:
+            candidates = [one.entity for one in (value, *value.inherited)]
+            if method.file.language.overloads_inherit:
+                candidates = [c for c in candidates if _arities(c) & _arities(method)]
+            found += candidates[:1]
+        elif type(value) is Slot:
+            found.append(value.entity)
+    return [e for e in found if e.id not in ("", method.id) and not e.flags & f.PRIVATE]
+
+
+def _arities(function: Entity) -> set[int]:
+    return {len(declaration.parameters) for declaration in function.declarations}

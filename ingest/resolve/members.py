@@ -1,0 +1,309 @@
+"""Finding a name in a space, a scope, a class or any other value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from ingest import facts as f
+from ingest import frameworks
+from ingest.resolve import entities
+from ingest.resolve.entities import Layer
+from ingest.resolve.files import Entity, SourceFile
+from ingest.resolve.values import (
+    NO_BINDINGS,
+    SELF,
+    Bindings,
+    Class,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Slot,
+    Space,
+    Super,
+    Tuple,
+    TypeVariable,
+    Union,
+    Value,
+    alternatives,
+    union,
+    upper_bound,
+)
+
+if TYPE_CHECKING:
+    from ingest.language import Language
+    from ingest.resolve.engine import Engine
+
+_Hit = tuple[Layer, Sequence[Entity]]
+
+_MAX_EXTERNAL_NAME = 200
+
+
+def find(engine: Engine, receiver: Value | None, name: str, meaning: int) -> Value | None:
+    """A member as written code reaches it: one that only outside code can have is External."""
+    if receiver is None:
+        return None
+    if type(receiver) is Union:
+        return union([find(engine, member, name, meaning) for member in receiver.members])
+    return find_declared(engine, receiver, name, meaning) or _outside(engine, receiver, name)
+
+
+def find_declared(
+    engine: Engine, receiver: Value | None, name: str, meaning: int, itself: Value | None = None
+) -> Value | None:
+    """A member that something declares. `itself` is what `Self` stands for, if not `receiver`."""
+    if type(receiver) is TypeVariable:
+        return find_declared(engine, receiver.bound, name, meaning, itself or receiver)
+    if type(receiver) is Instance:
+        return _in_class(engine, receiver, name, meaning, itself or receiver, False, 0)
+    if type(receiver) is Space:
+        return in_space(engine, receiver.file, receiver.name, name, meaning)
+    if type(receiver) is Class:
+        return _in_bounds(engine, receiver.instance, name, meaning, True, 0)
+    if type(receiver) is Super:
+        inner = receiver.receiver
+        if type(inner) is Class:
+            return _in_bounds(engine, inner.instance, name, meaning, True, 1)
+        return _in_bounds(engine, inner, name, meaning, False, 1)
+    if type(receiver) is Union:
+        return union([find_declared(engine, one, name, meaning) for one in receiver.members])
+    if type(receiver) is Intersection:
+        for one in receiver.members:
+            if found := find_declared(engine, one, name, meaning, itself or receiver):
+                return found
+        return None
+    if type(receiver) is Tuple:
+        return find_declared(engine, widen(receiver), name, meaning)
+    if type(receiver) is Function and receiver.entity.body:
+        engine.looked_up.add(receiver.entity.key)
+        return in_space(engine, receiver.entity.file, receiver.entity.body, name, meaning)
+    return receiver.find(engine, name, meaning) if receiver is not None else None
+
+
+def widen(value: Tuple) -> Instance | None:
+    return Instance(value.entity, (union(value.items),)) if value.entity else None
+
+
+def _outside(engine: Engine, receiver: Value | None, name: str) -> External | None:
+    if type(receiver) is Super:
+        receiver = receiver.receiver
+    if type(receiver) is Class:
+        receiver = receiver.instance
+    receiver = upper_bound(receiver)
+    if type(receiver) is Tuple:
+        receiver = widen(receiver)
+    if type(receiver) is Instance:
+        lineage = entities.lineage(engine, receiver.entity)
+        if lineage.outside is None and receiver.entity.file.in_library:
+            return External(f"{receiver.entity.name}.{name}")
+        receiver = lineage.outside
+    if isinstance(receiver, External):
+        return External(f"{receiver.name}.{name}"[-_MAX_EXTERNAL_NAME:], receiver.certain)
+    return None
+
+
+# Spaces.
+
+
+def in_space(
+    engine: Engine, file: SourceFile | None, space: str, name: str, meaning: int
+) -> Value | None:
+    key = (file, space, name, meaning)
+    return engine.remember(key, _in_space, engine, file, space, name, meaning)
+
+
+def _in_space(
+    engine: Engine, file: SourceFile | None, space: str, name: str, meaning: int
+) -> Value | None:
+    declared = engine.declared(file, space, name) if file else engine.shared(space, name)
+    if found := value_of(engine, declared, meaning):
+        return found
+    if any(entity.meanings & meaning and entity.kind == f.ALIAS for entity in declared):
+        return None
+    for module in _wildcards(engine, file, space):
+        found = find_declared(engine, module, name, meaning)
+        if found and not _is_private(found):
+            return found
+    return None
+
+
+def _wildcards(engine: Engine, file: SourceFile | None, space: str) -> list[Value]:
+    declared = (
+        engine.declared(file, space, f.WILDCARD) if file else engine.shared(space, f.WILDCARD)
+    )
+    modules: list[Value] = []
+    for entity in declared:
+        modules += engine.remember(("wildcards", entity), _targets, engine, entity) or ()
+    return modules
+
+
+def _targets(engine: Engine, wildcard: Entity) -> list[Value]:
+    targets = [engine.evaluate(wildcard.file, d.value) for d in wildcard.declarations]
+    return [target for target in targets if target is not None]
+
+
+def _is_private(value: Value) -> bool:
+    entity = entity_of(value)
+    return entity is not None and bool(entity.flags & f.PRIVATE)
+
+
+def in_prelude(engine: Engine, language: Language, name: str, meaning: int) -> Value | None:
+    prelude = engine.library_file(language, language.prelude)
+    return in_space(engine, prelude, "", name, meaning) if prelude else None
+
+
+def in_scope(engine: Engine, file: SourceFile, scope: int, name: str, meaning: int) -> Value | None:
+    while scope:
+        _, _, members, scope = file.expressions[scope]
+        if found := find_declared(engine, engine.evaluate(file, members), name, meaning):
+            return found
+    language = file.language
+    return in_prelude(engine, language, name, meaning) or language.missing_name(engine, file, name)
+
+
+def value_of(
+    engine: Engine,
+    declared: Iterable[Entity],
+    meaning: int,
+    bindings: Bindings = NO_BINDINGS,
+    unbound: bool = False,
+) -> Value | None:
+    """What namesakes denote. Definitions outrank variables, which are mostly their fallbacks."""
+    definitions: list[Value | None] = []
+    variables: list[Value] = []
+    for entity in declared:
+        kind = entity.kind
+        if not entity.meanings & meaning:
+            continue
+        if kind == f.FUNCTION:
+            definitions.append(Function(entity, bindings, unbound))
+        elif kind == f.CLASS:
+            definitions.append(Class(Instance(entity)))
+        elif kind == f.ALIAS:
+            target = engine.remember((entity, meaning), _alias_target, engine, entity, meaning)
+            if bindings and type(target) is Function:
+                target = Function(target.entity, bindings, unbound)
+            definitions.append(target)
+        elif kind != f.EXTENSION:
+            variables.append(Slot(entity, bindings))
+    if len(definitions) == 1 and not variables:
+        return definitions[0]
+    return union(definitions) or union(variables)
+
+
+def _alias_target(engine: Engine, alias: Entity, meaning: int) -> Value | None:
+    """An alias's name or member takes the meaning that was asked of the alias."""
+    engine.looked_up.add(alias.key)
+    file = alias.file
+    targets = []
+    for declaration in alias.declarations:
+        operator, name, *operands = file.expressions[declaration.value]
+        if operator == f.NAME:
+            targets.append(in_scope(engine, file, operands[0], name, meaning))
+        elif operator == f.MEMBER:
+            targets.append(find(engine, engine.evaluate(file, operands[0]), name, meaning))
+        else:
+            targets.append(engine.refer(file, declaration.value))
+    return union(targets)
+
+
+def entity_of(value: Value | None) -> Entity | None:
+    """The declaration that a value names."""
+    if type(value) is Function or type(value) is Slot:
+        return value.entity
+    if type(value) is Class and type(value.instance) is Instance:
+        return value.instance.entity
+    return None
+
+
+# Classes.
+
+
+def _in_bounds(
+    engine: Engine, itself: Value, name: str, meaning: int, static: bool, skip: int
+) -> Value | None:
+    bound = upper_bound(itself)
+    for one in bound.members if type(bound) is Intersection else alternatives(bound):
+        if type(one) is Instance and (
+            found := _in_class(engine, one, name, meaning, itself, static, skip)
+        ):
+            return found
+    return None
+
+
+def _in_class(
+    engine: Engine,
+    instance: Instance,
+    name: str,
+    meaning: int,
+    itself: Value,
+    static: bool,
+    skip: int,
+) -> Value | None:
+    root = instance.entity
+    key = (root, name, meaning, static, skip)
+    hits = engine.remember(key, _hits, engine, root, name, meaning, static, skip)
+    if not hits:
+        return _missing(engine, root, Class(itself) if static else itself, name, meaning)
+    own = entities.bindings_of(engine, instance) if instance.arguments else NO_BINDINGS
+    found = []
+    for layer, declared in hits:
+        bindings = {**entities.rebind(layer, root, own), SELF: itself}
+        found.append(value_of(engine, declared, meaning, bindings, static))
+    first = found[0]
+    if len(found) == 1:
+        return first
+    if type(first) is Function:
+        inherited = [one for hit in found[1:] for one in alternatives(hit) if type(one) is Function]
+        return Function(first.entity, first.bindings, static, tuple(inherited))
+    return union(found)
+
+
+def _hits(
+    engine: Engine, root: Entity, name: str, meaning: int, static: bool, skip: int
+) -> list[_Hit]:
+    """The layers that decide a member: the first, then inherited overloads or field values."""
+    engine.looked_up.add(root.key)
+    overloads = root.file.language.overloads_inherit
+    if meaning == f.AS_TYPE and (own := _in_layer(engine, root, name, meaning, static)):
+        # Without the lineage, which may be waiting for this very type.
+        return [(Layer(root, NO_BINDINGS), own)]
+    hits: list[_Hit] = []
+    for layer in entities.lineage(engine, root).layers[skip:]:
+        declared = _in_layer(engine, layer.entity, name, meaning, static)
+        if not declared:
+            continue
+        first = declared[0]
+        if first.kind == f.FUNCTION and overloads and name != root.file.language.constructor or all(_is_only_assigned(entity) for entity in declared):
+            hits.append((layer, declared))
+        elif first.kind == f.VARIABLE and hits and not first.flags & f.DECLARED:
+            return [*hits, (layer, declared)]
+        else:
+            return hits if hits and hits[0][1][0].kind == f.FUNCTION else [(layer, declared)]
+    return hits
+
+
+def _is_only_assigned(entity: Entity) -> bool:
+    return entity.flags & (f.FIELD | f.DECLARED) == f.FIELD and not entity.id
+
+
+def _in_layer(
+    engine: Engine, layer: Entity, name: str, meaning: int, static: bool
+) -> Sequence[Entity]:
+    declared = engine.declared(layer.file, layer.body, name)
+    if declared:
+        declared = [entity for entity in declared if entity.meanings & meaning]
+        if len(declared) > 1:
+            return [e for e in declared if bool(e.flags & f.STATIC) == static] or declared
+    return declared
+
+
+def _missing(
+    engine: Engine, root: Entity, receiver: Value, name: str, meaning: int
+) -> Value | None:
+    language = root.file.language
+    for framework in frameworks.for_language(language.name):
+        if found := framework.missing_member(engine, receiver, name):
+            return found
+    return language.missing_member(engine, receiver, name, meaning)
