@@ -265,7 +265,8 @@ def _hits(
 ) -> list[_Hit]:
     """The layers that decide a member: the first, then inherited overloads or field values."""
     engine.looked_up.add(root.key)
-    overloads = root.file.language.overloads_inherit
+    language = root.file.language
+    overloads = language.overloads_inherit and name != language.constructor
     if meaning == f.AS_TYPE and (own := _in_layer(engine, root, name, meaning, static)):
         # Without the lineage, which may be waiting for this very type.
         return [(Layer(root, NO_BINDINGS), own)]
@@ -275,7 +276,7 @@ def _hits(
         if not declared:
             continue
         first = declared[0]
-        if first.kind == f.FUNCTION and overloads and name != root.file.language.constructor or all(_is_only_assigned(entity) for entity in declared):
+        if (first.kind == f.FUNCTION and overloads) or all(map(_is_only_assigned, declared)):
             hits.append((layer, declared))
         elif first.kind == f.VARIABLE and hits and not first.flags & f.DECLARED:
             return [*hits, (layer, declared)]
