@@ -79,7 +79,7 @@ class Batch(GraphView):
         *,
         replace: bool = False,
     ) -> Edge:
-        """Add an edge between two nodes that exist, in the notes or in the index."""
+        """Add an edge between two nodes that exist. Replacing one confirms it for today's code."""
         check_name("from", source)
         check_name("to", target)
         check_name("label", label)
@@ -92,7 +92,9 @@ class Batch(GraphView):
                 "use another label, or replace to overwrite its props"
             )
         if before:
-            self.put_link(Link(edge, before.source_anchor, before.target_anchor), before)
+            source_anchor = self._confirmed(source, before.source_anchor)
+            target_anchor = self._confirmed(target, before.target_anchor)
+            self.put_link(Link(edge, source_anchor, target_anchor), before)
         else:
             self.put_link(Link(edge, self.anchor(source), self.anchor(target)))
         return edge
@@ -171,6 +173,13 @@ class Batch(GraphView):
         """Refuse further writes, which nothing would save."""
         self._writes_left = -1
 
+    def _confirmed(self, node_id: str, anchor: Anchor) -> Anchor:
+        if not self._is_indexed(node_id):
+            return anchor
+        mark = self._mark(node_id)
+        known = any((old.id, old.fingerprint) == (mark.id, mark.fingerprint) for old in anchor)
+        return anchor if known else (*anchor, mark)
+
     def _displace(self, source: str, target: str, label: str) -> None:
         """Take a row from the edge that has it, which then keeps only its other ids."""
         value = self._get(edge_key(OUT, source, target, label))
@@ -189,6 +198,8 @@ class Batch(GraphView):
     def _set_rows(self, source: str, target: str, label: str, value: bytes | None) -> None:
         self._changes[edge_key(OUT, source, target, label)] = value
         self._changes[edge_key(IN, target, source, label)] = value
+        if label == layout.SUPERSEDES:
+            self._changes[edge_key(layout.SUPERSEDED, target, source, label)] = value and b""
 
     def _erase_node(self, id_part: bytes, node_type: str, props: dict[str, str]) -> None:
         self._changes[NODE + id_part] = None

@@ -1,7 +1,7 @@
 """The graph that programs open."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,6 +63,12 @@ class Graph(GraphView):
             finally:
                 batch.end()
 
+    def prepare_anchors(self, ids: Iterable[str]) -> None:
+        """Do the slow part of linking to code ahead of a batch, so that no writer waits for it."""
+        for node_id in ids:
+            if self.index and isinstance(node_id, str) and self.index.node_type(node_id):
+                self._mark(node_id)
+
     def add_node(
         self, id: str, type: str | None = "", props: Props | None = None, *, replace: bool = False
     ) -> Node:
@@ -78,6 +84,7 @@ class Graph(GraphView):
         *,
         replace: bool = False,
     ) -> Edge:
+        self.prepare_anchors((source, target))
         with self.batch() as batch:
             return batch.add_edge(source, target, label, props, replace=replace)
 

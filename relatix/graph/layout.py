@@ -8,6 +8,8 @@
 | `t` type, id                 |                                                |
 | `p` prop name, value, id     |                                                |
 | `w` word, id                 | a `Posting`, for each word of a memory         |
+| `l` age, id                  | a `Posting`, for each memory, newest first     |
+| `s` target, source, label    | for each `supersedes` edge                     |
 | `c` type                     | how many nodes have the type                   |
 | `e`                          | how many edges there are                       |
 
@@ -25,11 +27,14 @@ import msgspec
 
 from relatix.graph.records import Anchor
 
-NODE, OUT, IN, TYPE, PROP, WORD, NODE_COUNT, EDGE_COUNT = (bytes([table]) for table in b"noitpwce")
+NODE, OUT, IN, TYPE, PROP = b"n", b"o", b"i", b"t", b"p"
+WORD, LATEST, SUPERSEDED, NODE_COUNT, EDGE_COUNT = b"w", b"l", b"s", b"c", b"e"
 END = b"\0"
 
 MEMORY_TYPE = "memory"
 MEMORY_TEXT_PROPS = ("text", "facts")
+SUPERSEDES = "supersedes"
+TIME_BYTES = 24
 
 _INDEXED_CHARACTERS = 64
 _RAISED = bytes([*range(1, 256), 0])
@@ -85,6 +90,8 @@ def lookup_rows(id_part: bytes, node_type: str, props: dict[str, str]) -> dict[b
 
         words = terms(" ".join(props.get(name, "") for name in MEMORY_TEXT_PROPS))
         kind, created = (props.get(name, "")[:_INDEXED_CHARACTERS] for name in ("kind", "created"))
+        age = bytes(255 - byte for byte in created.encode()[:TIME_BYTES].ljust(TIME_BYTES))
+        rows[LATEST + age + id_part] = encode(Posting(0, len(words), kind, created))
         for word, repeats in Counter(words).items():
             posting = Posting(repeats, len(words), kind, created)
             rows[word_prefix(word) + id_part] = encode(posting)

@@ -44,7 +44,10 @@ class Notes:
 
     def counts(self) -> tuple[int, int]:
         """Nodes and edges."""
-        return sum(self.types().values()), int(self.rows.get(layout.EDGE_COUNT) or 0)
+        return sum(self.types().values()), self.edge_count()
+
+    def edge_count(self) -> int:
+        return int(self.rows.get(layout.EDGE_COUNT) or 0)
 
     def ids_of_type(self, node_type: str) -> Iterator[str]:
         return self._ids_after(layout.TYPE + part(node_type) + END)
@@ -63,13 +66,21 @@ class Notes:
             value, node_id = key[len(prefix) :].split(END)
             yield text_of(value), text_of(node_id)
 
-    def postings(self, word: str) -> dict[str, layout.Posting]:
+    def postings(self, word: str) -> Iterator[tuple[str, layout.Posting]]:
         """The memories that hold a word, as `relatix.words.terms` spells it."""
         prefix = layout.word_prefix(word)
-        return {
-            text_of(key[len(prefix) :]): layout.decode_posting(value)
-            for key, value in self.rows.scan(prefix)
-        }
+        for key, value in self.rows.scan(prefix):
+            yield text_of(key[len(prefix) :]), layout.decode_posting(value)
+
+    def latest_memories(self) -> Iterator[tuple[str, layout.Posting]]:
+        """Newest first."""
+        for key, value in self.rows.scan(layout.LATEST):
+            yield text_of(key[1 + layout.TIME_BYTES :]), layout.decode_posting(value)
+
+    def superseded(self) -> dict[str, str]:
+        """For the target of each `supersedes` edge, its source."""
+        ends = (key[1:].split(END) for key, _ in self.rows.scan(layout.SUPERSEDED))
+        return {text_of(target): text_of(source) for target, source, _ in ends}
 
     def link(self, source: str, target: str, label: str) -> Link | None:
         value = self.rows.get(layout.edge_key(OUT, source, target, label))
@@ -111,7 +122,8 @@ class Notes:
         newest = anchor[-1].id
         if all(mark.id == newest for mark in anchor):
             return newest
-        return next((mark.id for mark in reversed(anchor) if self._exists(mark.id)), newest)
+        ids = [mark.id for mark in reversed(anchor)]
+        return next(filter(self._is_indexed, ids), None) or next(filter(self.has, ids), newest)
 
     def _links(self, table: bytes, prefix: bytes) -> Iterator[Link]:
         for key, value in self.rows.scan(table + prefix):
@@ -132,8 +144,10 @@ class Notes:
         return Link(edge, stored.source_anchor, stored.target_anchor)
 
     def _exists(self, node_id: str) -> bool:
-        indexed = self._index is not None and self._index.node_type(node_id) is not None
-        return indexed or self.has(node_id)
+        return self._is_indexed(node_id) or self.has(node_id)
+
+    def _is_indexed(self, node_id: str) -> bool:
+        return self._index is not None and self._index.node_type(node_id) is not None
 
     def _ids_after(self, prefix: bytes) -> Iterator[str]:
         return (text_of(key[len(prefix) :]) for key, _ in self.rows.scan(prefix))

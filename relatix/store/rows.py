@@ -13,7 +13,7 @@ Page = tuple[list[Row], bytes | None]
 Change = tuple[bytes, bytes | None]
 """A key and its new value; `None` deletes it."""
 
-PAGE_ROWS = 1024
+PAGE_ROWS = 256
 
 
 class Rows(ABC):

@@ -14,8 +14,13 @@ from relatix.workspace.adoption import adopt_notes, record_id
 
 if TYPE_CHECKING:
     from relatix.indexing.indexer import Indexer, Report
+    from relatix.workspace.anchors import Anchors
+    from relatix.workspace.following import Follower
 
 StrPath = str | os.PathLike[str]
+
+GLOBAL_MEMORY = "memory:global:"
+"""How the id of a global memory starts."""
 
 
 class Workspace:
@@ -26,6 +31,8 @@ class Workspace:
         self.root: Path | None = None
         """`None` for a graph that has no code: `--db`, in memory, or opened in a home folder."""
         self.indexer: Indexer | None = None
+        self.anchors: Anchors | None = None
+        self._follower: Follower | None = None
         self.repository: places.Repository | None = None
         self._global_graph: Graph | None = None
         self._no_root_reason = "this graph is self-contained; leave out --db to use a project"
@@ -51,6 +58,13 @@ class Workspace:
             )
         else:
             workspace._open_project(found, watch)
+        return workspace
+
+    @classmethod
+    def open_global(cls) -> "Workspace":
+        """The global notes alone, with no project."""
+        workspace = cls(Graph())
+        workspace._global_graph = Graph(DiskStore(places.global_folder()))
         return workspace
 
     @staticmethod
@@ -96,24 +110,40 @@ class Workspace:
         progress: Callable[[str, int, int], None] | None = None,
         timeout: float | None = None,
         full: bool = False,
+        since: float | None = None,
     ) -> "Report | None":
         """Catch up with the files. With a `timeout`, a long build raises `StillIndexing`."""
-        if self.indexer is None:
+        if self.indexer is None or self._follower is None:
             return None
-        report = self.indexer.refresh(full=full, progress=progress, timeout=timeout)
+        report = self.indexer.refresh(full=full, progress=progress, timeout=timeout, since=since)
         if self.repository is None:
             self._notice_git_init()
+        self._follower.catch_up(report.changed)
         return report
+
+    def follow_all(self) -> None:
+        """Look again for all lost code, as after notes came from another checkout."""
+        if self._follower:
+            self._follower.follow_all()
+
+    def graph_of(self, node_id: str) -> Graph:
+        """The graph in which to change a node: the global one for a global memory."""
+        is_global = node_id.startswith(GLOBAL_MEMORY) and node_id not in self.graph
+        return self.global_graph if is_global else self.graph
 
     def _open_project(self, root: Path, watch: bool) -> None:
         from relatix.indexing.indexer import Indexer
+        from relatix.workspace.anchors import Anchors
+        from relatix.workspace.following import Follower
 
         self.root, self.repository = root, places.find_repository(root)
         adopt_notes(self.graph, root, self.repository)
         if self.repository is None:
             record_id(root)
         self.indexer = Indexer(root, watch=watch)
-        self.graph.index = self.indexer.reader
+        self.anchors = Anchors(self.indexer)
+        self.graph = Graph(self.graph.store, index=self.indexer.reader, mark=self.anchors.mark)
+        self._follower = Follower(self.graph, self.anchors)
 
     def _notice_git_init(self) -> None:
         root = self.require_root()

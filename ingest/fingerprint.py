@@ -1,0 +1,100 @@
+"""A hash of each symbol's body that ignores its name, its layout and its comments.
+
+The hash covers the tokens on the symbol's lines and where syntax nodes end among them, so that
+dedenting a statement counts as a change. What formatters add or remove does not count: parentheses
+around an expression, trailing commas, semicolons, and the kind of quotes. It parses, so like
+`extract` it belongs in a worker process.
+"""
+
+from bisect import bisect_left, bisect_right
+
+from tree_sitter import Node
+from xxhash import xxh3_64_hexdigest
+
+from ingest.extract import extract, parse
+from ingest.nodes import nodes_of
+
+_CLOSING = (b")", b"]", b"}", b">")
+
+Fingerprint = tuple[str, int]
+"""The hash, and how many tokens it covers."""
+
+
+def fingerprints(path: str, data: bytes) -> dict[str, Fingerprint]:
+    """By id, for the file and for each node that has lines of its own."""
+    extraction = extract(path, data)
+    if not extraction.facts or not extraction.language:
+        return {}
+    tree, source = parse(path, data)
+    tokens = _Tokens(source, has_docstrings=extraction.language == "python")
+    tokens.read(tree.root_node)
+    found = {path: tokens.fingerprint(0, len(tokens.texts), b"")}
+    for node_id, _, props in nodes_of(extraction.facts):
+        if "line" in props and "end_line" in props and node_id != path:
+            first = bisect_left(tokens.lines, int(props.get("start_line", props["line"])))
+            end = bisect_right(tokens.lines, int(props["end_line"]))
+            found[node_id] = tokens.fingerprint(first, end, props["name"].encode())
+    return found
+
+
+class _Tokens:
+    def __init__(self, source: bytes, has_docstrings: bool) -> None:
+        self._source = source
+        self._has_docstrings = has_docstrings
+        self._position = 0
+        self.texts: list[bytes] = []
+        self.lines: list[int] = []
+        self._endings: list[int] = []
+        """For each token, how many syntax nodes end with it."""
+
+    def read(self, root: Node) -> None:
+        # A stack, because source can nest deeper than Python may recurse.
+        pending: list[tuple[Node, str, bool]] = [(root, "", False)]
+        while pending:
+            node, parent, leaving = pending.pop()
+            if leaving:
+                self._add_gap(node.end_byte, node.end_point.row)
+                if self._endings and node.type != "parenthesized_expression":
+                    self._endings[-1] += 1
+                continue
+            self._add_gap(node.start_byte, node.start_point.row)
+            if self._is_layout(node, parent):
+                self._position = node.end_byte
+            elif node.child_count:
+                pending.append((node, parent, True))
+                pending += ((child, node.type, False) for child in reversed(node.children))
+            else:
+                self._add(self._source[node.start_byte : node.end_byte], node.start_point.row)
+                self._position = node.end_byte
+
+    def fingerprint(self, first: int, end: int, name: bytes) -> Fingerprint:
+        texts = [b"" if text == name else text for text in self.texts[first:end]]
+        # What ends with the last token depends on where the symbol stands, not on what it is.
+        endings = repr(self._endings[first : max(first, end - 1)]).encode()
+        return xxh3_64_hexdigest(b"\0".join([*texts, endings])), len(texts)
+
+    def _is_layout(self, node: Node, parent: str) -> bool:
+        kind = node.type
+        if kind == ";" or "comment" in kind or (node.is_extra and not node.is_error):
+            return True
+        if kind in ("(", ")"):
+            return parent == "parenthesized_expression"
+        if not self._has_docstrings or parent not in ("block", "module"):
+            return False
+        statement = node.children if kind == "expression_statement" else [node]
+        return [part.type for part in statement] == ["string"]
+
+    def _add_gap(self, end: int, row: int) -> None:
+        """Text that no leaf covers, such as a string's characters around an escape."""
+        if end > self._position:
+            if gap := self._source[self._position : end].strip():
+                self._add(gap, row)
+            self._position = end
+
+    def _add(self, text: bytes, row: int) -> None:
+        if text in _CLOSING and self.texts[-1:] == [b","]:
+            del self.texts[-1], self.lines[-1], self._endings[-1]
+        if text:
+            self.texts.append(b'"' if text == b"'" else text)
+            self.lines.append(row + 1)
+            self._endings.append(0)

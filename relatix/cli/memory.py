@@ -1,0 +1,203 @@
+"""`relatix memory`: add, search, review and export memories."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from relatix.cli.options import (
+    CursorOption,
+    DbOption,
+    JsonOption,
+    LimitOption,
+    RootOption,
+    fresh_workspace,
+    print_json,
+)
+from relatix.cli.scope import Scope, ScopeOption, scoped_graph
+from relatix.errors import UsageError
+
+command = typer.Typer(help="Record what the code cannot show, find it again, and keep it true.")
+
+
+class Kind(StrEnum):
+    decision = "decision"
+    pattern = "pattern"
+    fact = "fact"
+    episode = "episode"
+
+
+AboutOption = Annotated[
+    list[str] | None,
+    typer.Option("--about", "-a", metavar="NAME", help="A symbol or file. May be repeated."),
+]
+
+
+@command.command()
+def add(
+    text: Annotated[
+        str, typer.Argument(metavar="TEXT", help="The memory, or - for standard input.")
+    ],
+    about: AboutOption = None,
+    kind: Annotated[
+        Kind, typer.Option("--kind", "-k", help="An episode sums up work done.")
+    ] = Kind.fact,
+    scope: ScopeOption = Scope.project,
+    facts: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--fact", metavar="'S|R|O'", help="Subject, relation and object. May be repeated."
+        ),
+    ] = None,
+    supersedes: Annotated[
+        list[str] | None,
+        typer.Option("--supersedes", metavar="ID", help="A memory that this one replaces."),
+    ] = None,
+    source: Annotated[str, typer.Option(metavar="TEXT", help="Who or what it comes from.")] = "cli",
+    as_json: JsonOption = False,
+    root: RootOption = None,
+    db: DbOption = None,
+) -> None:
+    """Store a memory. It is tied to --about and to the symbols that it names in backticks.
+
+    \b
+    Examples:
+      relatix memory add "Prices are in cents" --about Cart.total --kind decision
+      relatix memory add "Billing owns refunds" --fact "billing|owns|refunds"
+    """
+    from relatix.operations.memory import ADD_MEMORY
+
+    given = {"text": sys.stdin.read() if text == "-" else text, "about": about, "source": source}
+    new = ADD_MEMORY.parse(
+        given
+        | {"kind": kind.value, "scope": scope.value, "supersedes": supersedes}
+        | {"facts": [_fact(fact) for fact in facts or ()]}
+    )
+    with scoped_graph(scope, root, db, refresh=True) as (workspace, _):
+        added = ADD_MEMORY.run(workspace, new)
+    if as_json:
+        print_json(added)
+    else:
+        from relatix.cli.views.memories import print_added
+
+        print_added(added)
+
+
+@command.command()
+def search(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WORDS]...", help="Plain words, or a memory's id."),
+    ] = None,
+    about: AboutOption = None,
+    kind: Annotated[Kind | None, typer.Option("--kind", "-k", help="Only this kind.")] = None,
+    scope: Annotated[Scope | None, typer.Option(help="Only this scope. [default: both]")] = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="Include superseded and retired memories.")
+    ] = False,
+    limit: LimitOption = 10,
+    cursor: CursorOption = None,
+    as_json: JsonOption = False,
+    root: RootOption = None,
+    db: DbOption = None,
+) -> None:
+    """Find memories by their words or by closeness to code. With neither, list the latest.
+
+    \b
+    Examples:
+      relatix memory search rounding of prices
+      relatix memory search --about Cart --kind decision
+    """
+    from relatix.operations.memory import SEARCH_MEMORY
+
+    query = SEARCH_MEMORY.parse(
+        {"query": " ".join(words or ()), "about": about, "history": history}
+        | {"kind": kind and kind.value, "scope": scope and scope.value}
+        | {"limit": limit, "cursor": cursor}
+    )
+    with scoped_graph(scope, root, db, refresh=True) as (workspace, _):
+        found = SEARCH_MEMORY.run(workspace, query)
+    if as_json:
+        print_json(found.memories)
+    else:
+        from relatix.cli.views.memories import print_found
+
+        print_found(found)
+
+
+@command.command()
+def review(
+    confirm: Annotated[
+        str | None, typer.Option(metavar="ID", help="It holds for the code as it is now.")
+    ] = None,
+    reanchor: Annotated[
+        str | None, typer.Option(metavar="ID", help="Tie it to --about instead.")
+    ] = None,
+    retire: Annotated[
+        str | None, typer.Option(metavar="ID", help="Keep it as history only.")
+    ] = None,
+    about: AboutOption = None,
+    limit: LimitOption = 20,
+    cursor: CursorOption = None,
+    as_json: JsonOption = False,
+    root: RootOption = None,
+    db: DbOption = None,
+) -> None:
+    """List stale, orphaned, duplicate, contradicting and long-unconfirmed memories, or settle one.
+
+    \b
+    Examples:
+      relatix memory review
+      relatix memory review --reanchor memory:5be1c07f3a9d2e41 --about Basket.total
+    """
+    from relatix.operations.memory import REVIEW_MEMORY
+
+    actions = {"confirm": confirm, "reanchor": reanchor, "retire": retire}
+    chosen = [{"action": name, "id": given} for name, given in actions.items() if given is not None]
+    if len(chosen) > 1:
+        raise UsageError("give only one of --confirm, --reanchor and --retire")
+    request = REVIEW_MEMORY.parse(
+        {"about": about, "limit": limit, "cursor": cursor, **(chosen[0] if chosen else {})}
+    )
+    with fresh_workspace(root, db) as workspace:
+        result = REVIEW_MEMORY.run(workspace, request)
+    if as_json:
+        print_json(result)
+    else:
+        from relatix.cli.views.memories import print_review
+
+        print_review(result)
+
+
+@command.command()
+def export(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+    ] = None,
+    scope: ScopeOption = Scope.project,
+    root: RootOption = None,
+    db: DbOption = None,
+) -> None:
+    """Write the memories as Markdown. To back up or share them, use `relatix export --notes`.
+
+    \b
+    Example:
+      relatix memory export --output MEMORIES.md
+    """
+    from relatix.exports.output import write_documents
+    from relatix.memory.markdown import markdown_lines
+    from relatix.memory.records import all_memories
+    from relatix.operations.escaping import visible
+
+    with scoped_graph(scope, root, db, refresh=True) as (workspace, _):
+        memories = all_memories(workspace, "global" if scope == Scope.global_ else "project")
+    write_documents({"": (f"{visible(line)}\n" for line in markdown_lines(memories))}, output)
+
+
+def _fact(text: str) -> dict[str, str]:
+    parts = [part.strip() for part in text.split("|")]
+    if len(parts) != 3:
+        raise UsageError(f"--fact takes subject|relation|object, not {text[:80]!r}")
+    return dict(zip(("subject", "relation", "object"), parts, strict=True))

@@ -1,0 +1,81 @@
+"""The views of `relatix memory`, and of the memories that other views recall."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from relatix.cli.console import console, one_line, visible
+from relatix.cli.views.theme import QUIET
+from relatix.memory.records import Memory
+from relatix.memory.wording import details, warning
+from relatix.memory.writing import Added
+from relatix.operations.memory import (
+    FoundMemories,
+    Review,
+    added_heading,
+    finding_heading,
+    review_heading,
+)
+from relatix.operations.paging import Page
+
+_STATE_STYLES = {"fresh": "cyan", "stale": "yellow", "orphaned": "red"}
+
+
+def memory_card(memory: Memory) -> RenderableType:
+    heading = Text.assemble(
+        (one_line(memory.id), "bold"), (one_line(f"  {', '.join(details(memory))}"), QUIET)
+    )
+    return Group(heading, Padding(Group(*_body(memory)), (0, 0, 0, 2), expand=False))
+
+
+def print_added(added: Added) -> None:
+    output = console()
+    output.print(Text(added_heading(added), "green"), memory_card(added.memory))
+    if added.superseded:
+        output.print(one_line(f"It supersedes {', '.join(added.superseded)}."))
+    if added.twin:
+        advice = "\nIt is a near duplicate of this one. To replace it, repeat with --supersedes."
+        output.print(Text(advice, "yellow"), memory_card(added.twin))
+
+
+def print_found(found: FoundMemories) -> None:
+    output, page = console(), found.memories
+    for memory in page.rows:
+        output.print(memory_card(memory), "")
+    summary = f"{page.total:,} {'memory' if page.total == 1 else 'memories'}"
+    output.print(Text(summary + _rest(page) if page.total else "No memory found.", QUIET))
+
+
+def print_review(review: Review) -> None:
+    output, findings = console(), review.findings.rows
+    output.print(Text(one_line(review_heading(review)) + _rest(review.findings), "bold"))
+    if review.memory:
+        output.print(memory_card(review.memory))
+    for finding in findings:
+        style = _STATE_STYLES.get(finding.problem, "yellow")
+        output.print(Text(f"\n{one_line(finding_heading(finding))}", f"bold {style}"))
+        for memory in filter(None, (finding.memory, finding.other)):
+            output.print(Padding(memory_card(memory), (0, 0, 0, 2), expand=False))
+    if any(finding.memory for finding in findings):
+        advice = "\nSettle one with --confirm ID, --retire ID, or --reanchor ID --about NAME."
+        output.print(Text(advice, QUIET))
+
+
+def _body(memory: Memory) -> Iterator[Text]:
+    yield Text(visible(memory.text), overflow="fold")
+    for subject in memory.about:
+        state = "" if subject.state == "fresh" else f" ({subject.state})"
+        name = (one_line(subject.id) + state, _STATE_STYLES[subject.state])
+        yield Text.assemble(("about ", QUIET), name, overflow="fold")
+    for fact in memory.facts:
+        stated = one_line(f"{fact.subject} {fact.relation} {fact.object}")
+        yield Text.assemble(("fact  ", QUIET), stated, overflow="fold")
+    if memory.state != "fresh":
+        yield Text(one_line(warning(memory).strip(" []")), _STATE_STYLES[memory.state])
+
+
+def _rest(page: Page[Any]) -> str:
+    return f" (for more: --cursor {page.cursor})" if page.cursor else ""
