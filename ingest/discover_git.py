@@ -28,26 +28,26 @@ def enclosing_checkout(root: str) -> str | None:
         folder, child = os.path.dirname(folder), folder
         if folder == child:
             return None
-    return None if folder != root and _git(root, "check-ignore", root) else folder
+    return None if folder != root and run_git(root, "check-ignore", root) else folder
 
 
 def user_rule_files() -> list[str]:
     """The user's global excludes, and the files that say where those are."""
     home = os.path.expanduser("~")
     settings = os.path.join(os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config", "git")
-    chosen = _git(os.sep, "config", "--path", "core.excludesFile").strip()
+    chosen = run_git(os.sep, "config", "--path", "core.excludesFile").strip()
     return [f"{home}/.gitconfig", f"{settings}/config", chosen or f"{settings}/ignore"]
 
 
 def tracked_but_ignored(folder: str, also_ignored: list[str]) -> list[str]:
     excludes = [f"--exclude={pattern}" for pattern in also_ignored]
-    listed = _git(
+    listed = run_git(
         folder, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", *excludes
     )
     return listed.split("\0")[:-1]
 
 
-def _git(folder: str, *arguments: str) -> str:
+def run_git(folder: str, *arguments: str) -> str:
     """The command's output; empty if it fails or git is not installed."""
     # A hook that runs Relatix sets these for its own repository, which may be another one.
     redirected = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")

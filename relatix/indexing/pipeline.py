@@ -78,7 +78,7 @@ class Pipeline:
         if len(changed) > most:
             return None
         output = self._stage("parsing", _EXTRACT, (self._root, None, folder, set(removed)), changed)
-        affected = sorted({*changed, *_files_that_looked_up(stored, output.lookups)})
+        affected = sorted({*changed, *files_that_looked_up(stored, output.lookups)})
         if len(affected) > most:
             return None
         output.absorb(self._stage("resolving", _RESOLVE, (None, folder, output.changes), affected))
@@ -101,7 +101,7 @@ class Pipeline:
         return total
 
 
-def _files_that_looked_up(stored: IndexReader, lookups: set[int]) -> list[str]:
+def files_that_looked_up(stored: IndexReader, lookups: set[int]) -> list[str]:
     if not lookups:
         return []
     needles = [array("I", [lookup]).tobytes() for lookup in lookups]

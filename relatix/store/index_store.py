@@ -51,21 +51,6 @@ class IndexDatabase(Database):
                 self._cursor = cursor = None
                 raise explain_failure(self.folder, failure) from None
 
-    def settle(self) -> None:
-        """Let the compaction that recent writes call for finish, which closing would cancel."""
-        self._change(self._rocks.flush)
-        count = self._rocks.property_int_value
-        idle_looks = 0
-        # A compaction can be pending that RocksDB then finds no use for, and never starts.
-        while idle_looks < 3 and not count("rocksdb.background-errors"):
-            if count("rocksdb.num-running-compactions"):
-                idle_looks = 0
-            elif count("rocksdb.compaction-pending"):
-                idle_looks += 1
-            else:
-                return
-            time.sleep(0.001)
-
 
 class IndexStore:
     """Only the holder of `work_lease` may start, change or publish a build."""
