@@ -1,14 +1,15 @@
 """`explain`: one symbol or file in one call, with a cursor for each list that was cut."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from relatix.errors import UsageError
 from relatix.graph import GraphView, Node
 from relatix.limits import PAGE_ROWS
+from relatix.memory.recall import Recalled, recall, recall_lines
 from relatix.operations.operation import Operation
 from relatix.operations.paging import Cursor, Page, paginate
 from relatix.queries.drawing import DrawnNode, drawn, line_numbers, number_prop
@@ -26,9 +27,10 @@ _WHOLE_CONTAINER_LINES = 60
 _OUTLINE_LINES = 80
 _SOURCE_CHARACTERS = 6_000
 _SOURCE_PAGE_LINES = 400
-_SECTION_CHARACTERS = 1_200
+_SECTION_CHARACTERS = 1_600
 _SECTION_ROWS = 10
-_MORE_ROWS = {CALLERS: 15, "callees": 25, POSSIBLE_CALLERS: 5, TESTS: 5}
+_FEWEST_ROWS = 3
+_FIRST_ROWS = {CALLERS: 15, "callees": 25, POSSIBLE_CALLERS: 5, TESTS: 5}
 _QUOTED_CALLS = 5
 _TEXT_CHARACTERS = 600
 _NOTE_PROPS = 20
@@ -69,6 +71,7 @@ class Explanation(Struct):
     sections: list[Section] = []
     unresolved: dict[str, list[int]] = {}
     """The names that it calls on something of unknown type, and their lines."""
+    memories: Recalled = field(default_factory=Recalled)
 
 
 def _explain(workspace: Workspace, query: ExplainQuery) -> Explanation:
@@ -92,14 +95,24 @@ def _explain(workspace: Workspace, query: ExplainQuery) -> Explanation:
     elif lines:
         result.source = _lines_page(_SOURCE, dedented(lines), whole, _SOURCE_CHARACTERS)
     for name, (hops, tests) in relations(graph, node).items():
-        # Tests have a list of their own, so here they only fill the page if there is nothing else.
-        rows = min(_MORE_ROWS.get(name, _SECTION_ROWS), len(hops) - tests or _QUOTED_CALLS)
-        page = _related_page(graph, name, hops, rows, _SECTION_CHARACTERS * (1 + (rows > 10)))
+        rows = _FIRST_ROWS.get(name, _SECTION_ROWS)
+        if len(hops) > rows:
+            # Tests have a list of their own, so they do not fill a page that is cut anyway.
+            rows = min(rows, max(len(hops) - tests, _FEWEST_ROWS))
+        page = _related_page(graph, name, hops, rows, _SECTION_CHARACTERS)
         result.sections.append(Section(name, page, tests))
         for row in page.rows[:_QUOTED_CALLS] if name == CALLERS else ():
             row.code = sources.line(row.node.path, row.lines[0]) if row.lines else ""
     result.unresolved = {name: line_numbers(at) for name, at in graph.unresolved_calls(node.id)}
+    result.memories = recall(workspace, _shown_ids(graph, result))
     return result
+
+
+def _shown_ids(graph: GraphView, result: Explanation) -> Iterator[str]:
+    """The node, then what holds it and what it holds, then the rest of the answer."""
+    yield result.node.id
+    yield from sorted(graph.adjacent(result.node.id, "both", ["contains"]))
+    yield from (row.node.id for section in result.sections for row in section.related.rows)
 
 
 def _add_page(
@@ -168,7 +181,7 @@ def _explanation_text(result: Explanation) -> str:
     # What the quoted source says is not said twice.
     lines += [
         shortened(text, _TEXT_CHARACTERS)
-        for text in (result.signature, result.doc)
+        for text in ("" if quoted else result.signature, result.doc)
         if "".join(text.split()) not in "".join(quoted.split())
     ]
     notes = list(result.notes.items())
@@ -177,6 +190,7 @@ def _explanation_text(result: Explanation) -> str:
     ]
     if len(notes) > _NOTE_PROPS:
         lines.append(f"({len(notes)} props in all; query_find lists them)")
+    lines += recall_lines(result.memories)
     if result.outline:
         whole = f' of {result.source_lines} lines (all: cursor "source:0")'
         lines.append(f"Outline{whole if result.source_lines else ''}:")

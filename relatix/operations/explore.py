@@ -12,11 +12,12 @@ from relatix.limits import MAX_PATH_DEPTH
 from relatix.operations.operation import Operation
 from relatix.operations.paging import ROW_CHARACTERS, Cursor, Limit, Page, cursor_offset, paginate
 from relatix.operations.show import flow_text
+from relatix.queries.drawing import line_numbers
 from relatix.queries.exploration import Step, explore, hidden_memories
 from relatix.queries.flow import Flow, flow
 from relatix.queries.links import SYMBOL_TYPES, file_of
 from relatix.queries.names import resolve_name
-from relatix.queries.wording import counted, shortened
+from relatix.queries.wording import counted, listed_lines, shortened
 from relatix.workspace import Workspace
 
 Hops = Annotated[int, Meta(ge=0, le=MAX_PATH_DEPTH)]
@@ -115,7 +116,9 @@ def _find_paths(workspace: Workspace, query: PathsQuery) -> EntityPaths:
     )
     node_ids = dict.fromkeys(node_id for path in page.rows for node_id in path.nodes)
     is_code = all(end.origin != "notes" and end.type in (*SYMBOL_TYPES, "route") for end in ends)
-    control = flow(graph, source, target, limit=_FLOWS) if is_code and not page.offset else None
+    control = None
+    if is_code and not page.offset:
+        control = flow(graph, source, target, limit=_FLOWS, root=workspace.root)
     nodes = [graph.require(node_id) for node_id in node_ids]
     return EntityPaths(source.id, target.id, page, nodes, found.stopped, control)
 
@@ -192,6 +195,10 @@ def _visit(graph: GraphView, step: Step) -> Visit:
 def _paths_text(result: EntityPaths) -> str:
     page = result.paths
     lines = [f"Found {len(page.rows)} paths between '{result.source}' and '{result.target}':"]
+    if result.flow:
+        lines.append("Control flow (directed, over calls, references and overrides):")
+        lines.append(shortened(flow_text(result.flow), ROW_CHARACTERS // 4))
+        lines.append("Paths over any edges, which need not be flows:")
     lines += [f"Path {n}: {_path_text(path)}" for n, path in enumerate(page.rows, page.offset + 1)]
     if page.cursor:
         lines.append(
@@ -201,9 +208,6 @@ def _paths_text(result: EntityPaths) -> str:
         lines.append("The search stopped early, so there may be more; lower max_depth.")
     if result.nodes:
         lines += ["Nodes:", *(f"- {_node_text(node)}" for node in result.nodes)]
-    if result.flow:
-        lines.append("Control flow (directed, over calls, references and overrides):")
-        lines.append(shortened(flow_text(result.flow), ROW_CHARACTERS // 4))
     return "\n".join(lines)
 
 
@@ -252,7 +256,10 @@ def _path_text(path: Path) -> str:
 
 
 def _arrow(near: str, edge: Edge) -> str:
-    label = edge.label + _braced(edge.props)
+    details = _braced(edge.props)
+    if edge.origin == "index" and details:
+        details = f":{listed_lines(line_numbers(edge.props.get('lines', '')))}"
+    label = edge.label + details
     return f"-{label}->" if edge.source == near else f"<-{label}-"
 
 

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from relatix.limits import MAX_PATH_DEPTH
+from relatix.memory.recall import recall
 from relatix.operations.operation import Operation
-from relatix.queries.flow import FLOW_PATHS, Break, Flow, flow
+from relatix.queries.flow import FLOW_PATHS, Break, Flow, flow, nodes_counted
 from relatix.queries.links import Side, heading
 from relatix.queries.names import resolve_name
 from relatix.queries.neighborhood import GROUP_ROWS, Neighborhood, neighborhood
@@ -39,7 +40,7 @@ class FlowQuery(Struct):
 def _neighborhood(workspace: Workspace, query: NeighborhoodQuery) -> Neighborhood:
     graph = workspace.graph.view()
     sides: list[Side] = ["in", "out"] if query.direction == "both" else [query.direction]
-    return neighborhood(
+    shown = neighborhood(
         graph,
         resolve_name(graph, query.symbol, workspace.root),
         depth=query.depth,
@@ -48,18 +49,23 @@ def _neighborhood(workspace: Workspace, query: NeighborhoodQuery) -> Neighborhoo
         limit=query.limit,
         list_possible=query.possible,
     )
+    shown.memories = recall(workspace, (node.id for node in shown.drawing().nodes))
+    return shown
 
 
 def _flow(workspace: Workspace, query: FlowQuery) -> Flow:
     graph = workspace.graph.view()
-    return flow(
+    shown = flow(
         graph,
         resolve_name(graph, query.source, workspace.root),
         resolve_name(graph, query.target, workspace.root),
         max_depth=query.depth,
         labels=query.labels,
         limit=query.limit,
+        root=workspace.root,
     )
+    shown.memories = recall(workspace, (node.id for node in shown.drawing().nodes))
+    return shown
 
 
 def _neighborhood_text(shown: Neighborhood) -> str:
@@ -77,11 +83,11 @@ def flow_text(found: Flow) -> str:
             f"No flow within {counted(found.max_depth, 'hop')}"
             f"{' (the search stopped early)' if found.stopped else ''}"
             f"{', but there is one the other way' if broken.reverse else ''}.",
-            f"The source leads to {counted(broken.reached, 'node')}; the chain breaks off at:",
+            f"The source leads to {nodes_counted(broken.reached)}; the chain breaks off at:",
             *map(_break_line, broken.ends),
         ]
         if broken.entries:
-            reaching = counted(broken.reaching, "node")
+            reaching = nodes_counted(broken.reaching)
             lines.append(f"The target is reached from {reaching}; nothing is known to lead to:")
         return "\n".join([*lines, *map(_break_line, broken.entries)])
 
@@ -93,13 +99,15 @@ def flow_text(found: Flow) -> str:
         lines.append(f"Flow {number}{unproven}: {path[0]}")
         for hop in hops:
             site = f" at line {listed_lines(hop.lines)}" if hop.lines else ""
+            site += f" (`{hop.code}`)" if hop.code else ""
             lines.append(f"  {heading(hop.label, possible=hop.possible)}{site}: {hop.target}")
     return "\n".join(lines)
 
 
 def _break_line(item: Break) -> str:
-    calls = f", unresolved calls {listed_calls(item.unresolved)}" if item.unresolved else ""
-    return f"- {item.node.id} ({counted(item.hops, 'hop')} away{calls})"
+    away = f" ({counted(item.hops, 'hop')} away)" if item.hops else ""
+    calls = f": unresolved calls {listed_calls(item.unresolved)}" if item.unresolved else ""
+    return f"- {item.node.id}{away}{calls}"
 
 
 NEIGHBORHOOD = Operation(

@@ -24,6 +24,8 @@ class DrawnEdge(msgspec.Struct, frozen=True):
     lines: list[int]
     """Where the source's file writes it."""
     possible: bool = False
+    code: str = ""
+    """For a possible hop of a flow, the call as it is written, to judge it by."""
 
 
 class Drawing(msgspec.Struct):

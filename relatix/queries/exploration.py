@@ -5,7 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from relatix.graph import Edge, GraphView, Node
+from relatix.graph.layout import MEMORY_TYPE
 from relatix.graph.records import Direction
+from relatix.queries.links import is_memory
 
 EXPLORED_EDGES = 50_000
 
@@ -31,16 +33,8 @@ class Exploration(NamedTuple):
 
 def hidden_memories(graph: GraphView, starts: Sequence[Node]) -> Callable[[str], bool]:
     """Tells which nodes to leave out: memories, unless the walk starts at one."""
-    wanted = any(start.type == "memory" for start in starts)
-
-    @cache
-    def is_hidden(node_id: str) -> bool:
-        if wanted or (graph.index and graph.index.node_type(node_id)):
-            return False
-        note = graph.node(node_id)
-        return note is not None and note.type == "memory"
-
-    return is_hidden
+    wanted = any(start.type == MEMORY_TYPE for start in starts)
+    return cache(lambda node_id: not wanted and is_memory(graph, node_id))
 
 
 def explore(

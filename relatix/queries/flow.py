@@ -1,29 +1,30 @@
 """How control gets from one node to another, or where the chain breaks off.
 
-Proven paths are tried first, then paths through stored callables, then paths that guess at an
-unresolved call. `contains` is never a hop, so a shared file or class never fakes a flow.
+Proven paths are tried first, then paths through stored callables, then paths that guess at
+unresolved calls. `contains` is never a hop, so a shared file or class never fakes a flow.
 """
 
 from collections.abc import Collection
 from itertools import pairwise
+from pathlib import Path
 
 import msgspec
 
 from relatix.graph import GraphView, Node
 from relatix.limits import MAX_PATH_DEPTH
+from relatix.memory.recall import Recalled
 from relatix.queries.drawing import Drawing, DrawnEdge, DrawnNode, drawn, line_numbers
-from relatix.queries.flow_search import FlowSearch
+from relatix.queries.flow_search import REACHED_NODES, FlowSearch
+from relatix.queries.guesses import allow_guesses
 from relatix.queries.links import (
-    CALLABLE_TYPES,
     FLOW_LABELS,
-    Hop,
     file_of,
-    language_check,
 )
+from relatix.queries.source import Sources
+from relatix.queries.wording import counted
 
 FLOW_PATHS = 4
 _LISTED_BREAKS = 5
-_GUESSES = 8
 
 
 class Break(msgspec.Struct):
@@ -61,6 +62,7 @@ class Flow(msgspec.Struct):
     stopped: str = ""
     """`limit` if there are more paths, `budget` if the search gave up."""
     broken: BrokenChain | None = None
+    memories: Recalled = msgspec.field(default_factory=Recalled)
 
     def drawing(self) -> Drawing:
         return Drawing.of(self.nodes or [self.source, self.target], self.edges)
@@ -74,8 +76,12 @@ def flow(
     max_depth: int | None = None,
     labels: Collection[str] = (),
     limit: int = FLOW_PATHS,
+    root: Path | None = None,
 ) -> Flow:
-    """The best `limit` paths. With no `max_depth`, long detours are left out."""
+    """The best `limit` paths. With no `max_depth`, long detours are left out.
+
+    With the project's `root`, each possible hop quotes its line.
+    """
     depth = max_depth or MAX_PATH_DEPTH
     between_files = {source.type, target.type} <= {"file", "import"}
     followed = labels or (["imports"] if between_files else FLOW_LABELS)
@@ -95,17 +101,29 @@ def flow(
     if not search.connects(starts, goals):
         search.allow_possible()
     if not search.connects(starts, goals) and "calls" in followed:
-        search.allow_guesses(_guesses(graph, search, starts, goals))
+        allow_guesses(graph, search, starts, goals)
 
     paths, stopped = search.paths(starts, goals, limit, detours=max_depth is not None)
     nodes = [drawn(graph.require(node_id)) for path in paths for node_id in path]
     edges = [search.hop(*pair).drawn_from(pair[0]) for path in paths for pair in pairwise(path)]
-    merged = Drawing.of(nodes, edges)
+    sources = Sources(graph, root)
+    merged = Drawing.of(nodes, (_quoted(edge, sources) for edge in edges))
     found = Flow(drawn(source), drawn(target), depth, paths, merged.nodes, merged.edges, stopped)
     if not paths:
         proven = FlowSearch(graph, followed, follow_notes=written, max_depth=depth)
         found.broken = _broken_chain(graph, proven, starts, goals)
     return found
+
+
+def nodes_counted(count: int) -> str:
+    """One of a broken chain's counts, which stop at a budget."""
+    return ("at least " if count >= REACHED_NODES else "") + counted(count, "node")
+
+
+def _quoted(edge: DrawnEdge, sources: Sources) -> DrawnEdge:
+    if not edge.possible or not edge.lines:
+        return edge
+    return msgspec.structs.replace(edge, code=sources.line(file_of(edge.source), edge.lines[0]))
 
 
 def _with_members(graph: GraphView, end: Node, other: Node, types: Collection[str]) -> list[str]:
@@ -119,25 +137,6 @@ def _with_members(graph: GraphView, end: Node, other: Node, types: Collection[st
     for member in members:
         members += sorted(graph.adjacent(member, "out", ["contains"]).difference(members))
     return members
-
-
-def _guesses(
-    graph: GraphView, search: FlowSearch, starts: list[str], goals: list[str]
-) -> list[tuple[str, Hop]]:
-    """The unresolved calls that would best join the two sides, if they hit their namesakes."""
-    namesakes: dict[str, list[tuple[int, Node]]] = {}
-    for node_id, hops in search.distances(goals, "in").items():
-        node = graph.require(node_id)
-        if node.type in CALLABLE_TYPES and "name" in node.props:
-            namesakes.setdefault(node.props["name"], []).append((hops, node))
-    guesses = [
-        (before + after, caller, Hop(node.id, "out", "calls", lines, True))
-        for caller, before in search.distances(starts, "out").items()
-        for name, lines in graph.unresolved_calls(caller)
-        for after, node in namesakes.get(name, ())
-        if language_check(graph, node)(file_of(caller))
-    ]
-    return [(caller, hop) for _, caller, hop in sorted(guesses)[:_GUESSES]]
 
 
 def _broken_chain(
@@ -160,7 +159,8 @@ def _broken_chain(
     ends = [node_id for node_id in reached if graph.unresolved_calls(node_id)]
     ends = ends or [node_id for node_id in reached if not search.hops(node_id, "out")]
     entries = [node_id for node_id in reaching if not search.hops(node_id, "in")]
-    entries.sort(key=lambda node_id: drawn(graph.require(node_id)).test)
+    for breaks in (ends, entries):
+        breaks.sort(key=lambda node_id: drawn(graph.require(node_id)).test)
     return BrokenChain(
         reached=len(reached) - len(starts),
         ends=listed(ends, reached, calls=True),

@@ -16,7 +16,7 @@ from relatix.queries.links import (
 )
 
 _DETOUR_HOPS = 2
-_REACHED_NODES = 5_000
+REACHED_NODES = 5_000
 # Paths of one length are ranked among this many times as many as are wanted.
 _RANKED_PER_PATH = 8
 # Stand-ins before all starts and after all goals.
@@ -45,7 +45,7 @@ class FlowSearch:
         """From now on, also take these hops from these callers."""
         for caller, hop in guesses:
             self._guesses[caller, "out"].append(hop)
-            self._guesses[hop.far, "in"].append(hop._replace(far=caller, side="in"))
+            self._guesses[hop.far, "in"].append(Hop(caller, "in", hop.label, hop.lines, True))
         self._forget()
 
     def hops(self, node_id: str, side: Side) -> dict[str, Hop]:
@@ -82,7 +82,7 @@ class FlowSearch:
         distances = dict.fromkeys(ends, 0)
         waiting = list(ends)
         for node_id in waiting:
-            if distances[node_id] == self._max_depth or len(distances) >= _REACHED_NODES:
+            if distances[node_id] == self._max_depth or len(distances) - len(ends) >= REACHED_NODES:
                 break
             for far in sorted(self.hops(node_id, side).keys() - distances.keys()):
                 distances[far] = distances[node_id] + 1

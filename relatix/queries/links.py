@@ -2,9 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
-from typing import Literal, NamedTuple
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal
+
+import msgspec
 
 from relatix.graph import Edge, GraphView, Node
+from relatix.graph.layout import MEMORY_TYPE
 from relatix.queries.drawing import DrawnEdge, line_numbers
 
 Side = Literal["in", "out"]
@@ -35,7 +40,7 @@ _FAMILIES = (
 )
 
 
-class Hop(NamedTuple):
+class Hop(msgspec.Struct, frozen=True, order=True, gc=False):
     far: str
     """The node at the other end."""
     side: Side
@@ -65,19 +70,21 @@ def stored_hops(
     graph: GraphView, node_id: str, side: Side, labels: Collection[str] | None = None
 ) -> list[Hop]:
     """The node's edges, less those to memories, which are recalled and not drawn."""
-    edges = graph.edges(node_id, side, labels)
-    return [
-        hop
-        for edge, hop in zip(edges, _hops(edges, side), strict=True)
-        if edge.origin == "index" or not _is_memory(graph, hop.far)
+    edges = [
+        edge
+        for edge in graph.edges(node_id, side, labels)
+        if edge.origin == "index"
+        or not is_memory(graph, edge.target if side == "out" else edge.source)
     ]
+    return _hops(edges, side)
 
 
 def flow_hops(
     graph: GraphView, node_id: str, side: Side, labels: Collection[str] = FLOW_LABELS
 ) -> list[Hop]:
     """Where control goes next, or comes from. A call of a method may run any of its overrides."""
-    hops = stored_hops(graph, node_id, side, [label for label in labels if label != "overrides"])
+    along = [label for label in labels if label != "overrides"]
+    hops = stored_hops(graph, node_id, side, along) if along else []
     if "overrides" in labels:
         against = stored_hops(graph, node_id, "in" if side == "out" else "out", ["overrides"])
         hops += [Hop(hop.far, side, OVERRIDDEN_BY, "") for hop in against]
@@ -118,25 +125,21 @@ def in_reading_order(graph: GraphView, hops: Iterable[Hop]) -> tuple[list[Hop], 
     Callees come in the order of their calls and members in that of their file; the rest by id.
     """
 
-    def position(hop: Hop) -> tuple[int, int, str]:
-        if hop.side == "in":
-            return _RANKS.get(hop.label, len(_RANKS)), 0, hop.far
+    def position(hop: Hop) -> tuple[int, int]:
         lines = _indexed_prop(graph, hop.far, "line") if hop.label == "contains" else hop.lines
-        return (
-            _RANKS.get(hop.label, len(_RANKS)),
-            min(line_numbers(lines or ""), default=0),
-            hop.far,
-        )
+        return label_rank(hop.label)[0], min(line_numbers(lines or ""), default=0)
 
-    @cache
-    def is_test_file(path: str) -> bool:
-        return _indexed_prop(graph, path, "test") == "true"
-
+    ordered = sorted(hops, key=attrgetter("far"))
+    if ordered and ordered[0].side == "out":
+        ordered.sort(key=position)
     product: list[Hop] = []
     tests: list[Hop] = []
-    for hop in sorted(hops, key=position):
-        is_test = is_test_file(file_of(hop.far)) or _indexed_prop(graph, hop.far, "test") == "true"
-        (tests if is_test else product).append(hop)
+    for path, run in groupby(ordered, lambda hop: hop.far.partition("::")[0]):
+        if _indexed_prop(graph, path, "test") == "true":
+            tests += run
+        else:
+            for hop in run:
+                (tests if _indexed_prop(graph, hop.far, "test") == "true" else product).append(hop)
     return product, tests
 
 
@@ -144,9 +147,11 @@ def file_of(node_id: str) -> str:
     return node_id.partition("::")[0]
 
 
-def _is_memory(graph: GraphView, node_id: str) -> bool:
-    node = graph.node(node_id)
-    return node is not None and node.type == "memory"
+def is_memory(graph: GraphView, node_id: str) -> bool:
+    if graph.index and graph.index.node_type(node_id):
+        return False
+    note = graph.notes.node(node_id)
+    return note is not None and note.type == MEMORY_TYPE
 
 
 def _indexed_prop(graph: GraphView, node_id: str, name: str) -> str | None:

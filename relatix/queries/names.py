@@ -5,6 +5,7 @@ A name is never answered for another symbol: several matches are listed, and so 
 
 import posixpath
 import re
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -131,12 +132,13 @@ def _by_dotted_name(graph: GraphView, name: str) -> list[str]:
     symbols = [node_id for node_id in _named(graph, wanted[-1]) if "::" in node_id]
     if len(wanted) == 1:
         plain = [node_id for node_id in _named(graph, name) if _is_called(node_id, name)]
-        return plain or _modules(graph, wanted)
+        return plain or _modules(graph, wanted, [name, *_FOLDER_MODULES])
     return (
         [symbol for symbol in symbols if _ends_with(_symbol_parts(symbol), wanted)]
         or [symbol for symbol in symbols if _ends_with(_import_parts(symbol), wanted)]
-        + _modules(graph, wanted)
+        + _modules(graph, wanted, wanted[-1:])
         or [symbol for symbol in symbols if _in_package(symbol, wanted, directly=True)]
+        or _modules(graph, wanted, _FOLDER_MODULES)
         or [symbol for symbol in symbols if _in_package(symbol, wanted, directly=False)]
     )
 
@@ -146,16 +148,15 @@ def _is_called(node_id: str, name: str) -> bool:
     return not _ORDINAL.search(name) or node_id.endswith(name)
 
 
-def _modules(graph: GraphView, wanted: list[str]) -> list[str]:
+def _modules(graph: GraphView, wanted: list[str], stems: Sequence[str]) -> list[str]:
     if graph.index is None:
         return []
-    stems = (wanted[-1], *_FOLDER_MODULES)
     files = [
         file
         for stem in stems
         for base_name in graph.index.names(f"{stem}.")
         for file in graph.index.ids_named(base_name)
-        if file.endswith(base_name) and "::" not in file
+        if wanted[-1] in file and file.endswith(base_name) and "::" not in file
     ]
     return [file for file in files if _ends_with(_module_parts(file), wanted)]
 

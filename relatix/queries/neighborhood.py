@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 import msgspec
 
 from relatix.graph import GraphView, Node
+from relatix.memory.recall import Recalled
 from relatix.queries.drawing import Drawing, DrawnEdge, DrawnNode, drawn, number_prop
 from relatix.queries.links import (
     FLOW_LABELS,
@@ -25,7 +26,7 @@ from relatix.queries.links import (
 GROUP_ROWS = 12
 _NESTED_ROWS_PER_GROUP_ROW = 10
 _SUMMARY_FOLDERS = 3
-_CARD_PROPS = ("path", "line", "end_line", "signature", "doc")
+_CARD_PROPS = ("name", "path", "line", "end_line", "signature", "doc")
 # Below a hop with one of these labels, only the same relation goes on.
 _CHAINS = ("contains", "imports", "inherits", "overrides")
 
@@ -46,6 +47,7 @@ class Rest(msgspec.Struct):
     count: int
     tests: int
     files: int
+    """How many files the symbols among them are in."""
     folders: dict[str, int]
     """Those that hold the most."""
 
@@ -69,6 +71,7 @@ class Neighborhood(msgspec.Struct):
     """The props that people and agents gave the node."""
     groups: list[Group]
     """Possible callers are a group with a total, which has branches only on request."""
+    memories: Recalled = msgspec.field(default_factory=Recalled)
 
     def drawing(self) -> Drawing:
         branches = [branch for group in self.groups for branch in _walk(group.branches)]
@@ -109,7 +112,8 @@ def written_props(graph: GraphView, node: Node) -> dict[str, str]:
     """What notes say of a node, apart from what has a place of its own in an answer."""
     note = graph.notes.node(node.id) if node.origin != "index" else None
     props = note.props if note else {}
-    return {name: value for name, value in props.items() if name not in _CARD_PROPS}
+    placed = _CARD_PROPS if "path" in node.props else ("signature", "doc")
+    return {name: value for name, value in props.items() if name not in placed}
 
 
 def _grouped_hops(
@@ -134,10 +138,10 @@ def _grouped_hops(
 def _group(graph: GraphView, near: str, hops: list[Hop], limit: int) -> Group:
     product, tests = in_reading_order(graph, hops)
     ordered = product + tests
-    _, side, label, _, possible = hops[0]
+    side, label, possible = hops[0].side, hops[0].label, hops[0].possible
     rest = None
     if left := ordered[limit:]:
-        files = [file_of(hop.far) for hop in left if hop.far != file_of(hop.far) or "/" in hop.far]
+        files = [file_of(hop.far) for hop in left if "::" in hop.far]
         folders = Counter(filter(None, map(posixpath.dirname, files)))
         rest = Rest(
             count=len(left),

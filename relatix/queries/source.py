@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from ingest.text import decode
 from relatix.graph import GraphView, Node
 from relatix.limits import MAX_FILE_BYTES
 from relatix.queries.drawing import drawn, number_prop
@@ -40,6 +39,9 @@ class Sources:
         return [SourceLine(*line) for line in enumerate(lines[first - 1 : last], first)]
 
     def _lines(self, path: str) -> list[str]:
+        # Slow to import, and a server starts without it.
+        from ingest.text import decode
+
         if path not in self._files:
             indexed = self._index is not None and self._index.node_type(path) == "file"
             data = _read_inside(self._root, path) if indexed and self._root else b""

@@ -16,7 +16,7 @@ from relatix.cli.views.theme import (
     place_text,
 )
 from relatix.queries.drawing import DrawnEdge, DrawnNode
-from relatix.queries.flow import Break, BrokenChain, Flow
+from relatix.queries.flow import Break, BrokenChain, Flow, nodes_counted
 from relatix.queries.links import heading
 from relatix.queries.wording import counted, listed_calls, listed_lines
 
@@ -62,10 +62,8 @@ def _draw_lanes(sheet: Sheet, flow: Flow) -> None:
     def gutter(cells: list[Cell], row: LaneRow) -> Text:
         text = Text(_MARGIN)
         for glyphs, edge in cells + [("  ", None)] * (width - len(cells)):
-            style = POSSIBLE if edge and edge.possible else FRAME
-            if glyphs == "▼ " and edge:
-                style = label_style(edge.label, possible=edge.possible)
-            elif glyphs == "● ":
+            style = label_style(edge.label, possible=edge.possible) if edge else FRAME
+            if glyphs == "● ":
                 glyphs, style = ("◆ ", "bold") if row.node in ends else (glyphs, "")
             text += sheet.glyphs(glyphs, style)
         return text
@@ -85,6 +83,9 @@ def _draw_lanes(sheet: Sheet, flow: Flow) -> None:
                 row.node,
             )
         sheet.row(gutter(row.cells, row), text, aside, below=gutter(row.below, row))
+        if row.edge and row.edge.code:
+            beside = gutter(row.below, row) + Text("    ")
+            sheet.row(beside, Text(one_line(row.edge.code), f"italic {QUIET}"), below=beside)
 
 
 def _hop_text(edge: DrawnEdge, source: DrawnNode, *, named: bool) -> Text:
@@ -110,11 +111,11 @@ def _draw_broken(sheet: Sheet, flow: Flow, broken: BrokenChain) -> None:
         say(Text("There is one the other way: swap the two names.", "green"))
     sheet.row()
     ending = "; the chain breaks off at:" if broken.ends else "."
-    say(source, f" leads to {counted(broken.reached, 'node')}{ending}")
+    say(source, f" leads to {nodes_counted(broken.reached)}{ending}")
     _draw_breaks(sheet, broken.ends)
     sheet.row()
     starting = "; nothing is known to lead to:" if broken.entries else "."
-    say(target, f" is reached from {counted(broken.reaching, 'node')}{starting}")
+    say(target, f" is reached from {nodes_counted(broken.reaching)}{starting}")
     _draw_breaks(sheet, broken.entries)
 
 

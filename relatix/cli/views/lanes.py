@@ -1,7 +1,7 @@
 """Lays merged paths out as lanes that fork and join, read from top to bottom.
 
-Each node gets one row, and each edge one row just above its target, so every hop has room for its
-label however many paths share it.
+Each node and each edge gets a row, so every hop has room for its label however many paths share
+it. An edge's row is just below its source, or after a fork, just above its target.
 """
 
 from collections import defaultdict
@@ -15,8 +15,8 @@ Cell = tuple[str, DrawnEdge | None]
 
 
 class LaneRow(NamedTuple):
-    kind: Literal["node", "hop", "return", "bend"]
-    """A `return` is a hop to a node further up, and a `bend` only forks or joins lanes."""
+    kind: Literal["node", "hop", "return", "line"]
+    """A `return` is a hop to a node further up, and a `line` has no text."""
     cells: list[Cell]
     below: list[Cell]
     """The lanes that pass beside the row's further lines."""
@@ -29,10 +29,12 @@ def lay_out(nodes: Sequence[str], edges: Sequence[DrawnEdge]) -> Iterator[LaneRo
     order = _downward_order(nodes, edges)
     rank = {node: number for number, node in enumerate(order)}
     lanes: list[DrawnEdge | None] = []
+    forked: list[DrawnEdge] = []
     for node in order:
         arriving = [lane for lane, edge in enumerate(lanes) if edge and edge.target == node]
         for lane in arriving:
-            yield LaneRow("hop", _marked(lanes, lane, "▼ "), _passing(lanes), edge=lanes[lane])
+            if lanes[lane] in forked:
+                yield from _hop(lanes, lane)
         if len(arriving) > 1:
             yield _bend(lanes, arriving, "┴", "╯")
         for lane in arriving:
@@ -55,13 +57,19 @@ def lay_out(nodes: Sequence[str], edges: Sequence[DrawnEdge]) -> Iterator[LaneRo
             forks.append(_free_lane(lanes, own))
             lanes[forks[-1]] = edge
         if len(forks) > 1:
+            forked += onward
             yield _bend(lanes, forks, "┬", "╮")
+        elif onward:
+            yield from _hop(lanes, own)
         while lanes and lanes[-1] is None:
             lanes.pop()
 
 
 def _downward_order(nodes: Sequence[str], edges: Sequence[DrawnEdge]) -> list[str]:
-    """Reverse postorder: every edge points down unless it closes a cycle, and chains stay whole."""
+    """Reverse postorder: every edge points down unless it closes a cycle, and chains stay whole.
+
+    Nodes that lead nowhere come last.
+    """
     preference = {node: number for number, node in enumerate(nodes)}
     targets = defaultdict(list)
     for edge in edges:
@@ -79,7 +87,7 @@ def _downward_order(nodes: Sequence[str], edges: Sequence[DrawnEdge]) -> list[st
     entered = {edge.target for edge in edges}
     for start in [*(node for node in reversed(nodes) if node not in entered), *nodes]:
         visit(start)
-    return finished[::-1]
+    return sorted(finished, key=lambda node: bool(targets[node]))[::-1]
 
 
 def _free_lane(lanes: list[DrawnEdge | None], start: int) -> int:
@@ -98,6 +106,16 @@ def _marked(lanes: list[DrawnEdge | None], lane: int, mark: str) -> list[Cell]:
     return cells
 
 
+def _hop(lanes: list[DrawnEdge | None], lane: int) -> Iterator[LaneRow]:
+    """Among several lanes the arrow tells which one the label is for; a lone one gets more air."""
+    arrow, passing = _marked(lanes, lane, "▼ "), _passing(lanes)
+    if sum(edge is not None for edge in lanes) > 1:
+        yield LaneRow("hop", arrow, passing, edge=lanes[lane])
+    else:
+        yield LaneRow("hop", passing, passing, edge=lanes[lane])
+        yield LaneRow("line", arrow, passing)
+
+
 def _bend(lanes: list[DrawnEdge | None], joined: list[int], middle: str, last: str) -> LaneRow:
     """A level line through the `joined` lanes, which passes behind the others."""
     cells = _passing(lanes)
@@ -106,4 +124,4 @@ def _bend(lanes: list[DrawnEdge | None], joined: list[int], middle: str, last: s
         glyph = "├" if lane == joined[0] else middle if lane in joined else crossed
         cells[lane] = (glyph + "─", lanes[lane] or lanes[joined[-1]])
     cells[joined[-1]] = (last + " ", lanes[joined[-1]])
-    return LaneRow("bend", cells, [])
+    return LaneRow("line", cells, [])

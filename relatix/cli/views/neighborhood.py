@@ -19,6 +19,7 @@ from relatix.queries.wording import counted, shortened
 
 _MARGIN = "  "
 _SHOWN_CHARACTERS = 300
+_FEW_FILES = 8
 
 
 def draw_neighborhood(sheet: Sheet, shown: Neighborhood) -> None:
@@ -73,6 +74,8 @@ class _Tree:
         self._sheet = sheet
         self._group = group
         self._side: Side = group.side
+        # Further down, a label goes without saying if it is the only one that can follow.
+        self._unsaid = {group.label} - {"references"}
         self._style = label_style(group.label, possible=group.possible)
 
     def draw(self, *, first: bool, last: bool) -> None:
@@ -121,12 +124,11 @@ class _Tree:
             "○ " if edge.possible and upward else "● " if upward else "▸ ", style
         )
         text = name_text(branch.node)
-        if not top and edge.label not in ("calls", *{self._group.label} - {"references"}):
+        if not top and edge.label != "calls" and edge.label not in self._unsaid:
             text.append(f"  {one_line(heading(edge.label, self._side))}", style)
         if branch.repeated:
             text += self._sheet.glyphs(" ↺", QUIET)
         site = edge.lines[0] if upward and edge.lines else None
-        below = below + Text(" " * max(prefix.cell_len + arrow.cell_len - below.cell_len, 0))
         self._sheet.row(prefix + arrow, text, place_text(branch.node, site), below=below)
 
     def _line(self, glyph: str) -> Text:
@@ -139,7 +141,7 @@ def _summary(rest: Rest) -> Text:
         text += f" in {counted(rest.files, 'file')}"
     if rest.tests:
         text += ", all tests" if rest.tests == rest.count else f", {rest.tests:,} of them tests"
-    if len(rest.folders) > 1:
+    if len(rest.folders) > 1 and rest.files > _FEW_FILES:
         most = ", ".join(f"{folder}/ {count:,}" for folder, count in rest.folders.items())
         text += f" ({most})"
     return Text(one_line(f"{text}; see --limit"), QUIET)

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 _GAP = 2
-_NARROWEST = 64
+_NARROWEST = 80
 _NARROWEST_TEXT = 16
 _ASCII = str.maketrans("│┆─┄├┤┬┴┼╭╮╰╯▸▼▲●○◆·…↺→", "||--+++++++++>v^*o*-~^>")
 
@@ -49,7 +49,8 @@ class Sheet:
     ) -> None:
         """Add a row. `below` stands in for `prefix` on any further lines that it needs."""
         prefix = prefix or Text()
-        below = Text(" " * prefix.cell_len) if below is None else below
+        below = below or Text()
+        below = below + Text(" " * (prefix.cell_len - below.cell_len))
         self._rows.append(_Row(prefix, text or Text(), aside or Text(), below, ""))
 
     def box(self, rows: list[tuple[Text, Text]], style: str, *, under: bool = False) -> None:

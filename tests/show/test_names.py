@@ -1,0 +1,101 @@
+import pytest
+
+from relatix import Graph
+from relatix.errors import UsageError
+from relatix.queries.names import AmbiguousName, UnknownName, match_name, resolve_name
+
+TOTAL = "src/shop/cart.py::Cart.total"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (TOTAL, TOTAL),
+        ("Cart.total", TOTAL),
+        (" `Cart.total()` ", TOTAL),
+        ("Cart::total", TOTAL),
+        ("Cart#total", TOTAL),
+        ("cart.py::Cart.total", TOTAL),
+        ("shop/cart.py:total", TOTAL),
+        ("shop.cart.Cart.total", TOTAL),
+        ("shop.Cart.total", TOTAL),
+        ("checkout.total", "src/shop/checkout.py::total"),
+        ("rate", "src/shop/tax.py::rate"),
+        ("tax.py", "src/shop/tax.py"),
+        ("./src/shop/tax.py", "src/shop/tax.py"),
+        ("src\\shop\\tax.py", "src/shop/tax.py"),
+        ("tax", "src/shop/tax.py"),
+        ("shop.tax", "src/shop/tax.py"),
+        ("shop", "src/shop/__init__.py"),
+        ("decimal", "import:decimal"),
+        ("src/shop/cart.py:9", TOTAL),
+        ("cart.py:9:16", TOTAL),
+        ("cart.py:10", "src/shop/cart.py::Cart"),
+        ("cart.py:17", "src/shop/cart.py::Cart.clear"),
+        ("cart.py:1", "src/shop/cart.py"),
+    ],
+)
+def test_spellings(shop, text, expected):
+    assert resolve_name(shop.graph, text, shop.root).id == expected
+
+
+def test_absolute_path_below_the_root(shop):
+    assert resolve_name(shop.graph, f"{shop.root}/src/shop/cart.py:9", shop.root).id == TOTAL
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["art.total", "ax.py", "Till.total", "GiftCart.total", "tax.Cart", "tax.py::total", "::", "."],
+)
+def test_never_answers_for_another_symbol(shop, text):
+    assert match_name(shop.graph, text) == []
+
+
+def test_ambiguous_name_lists_candidates(shop):
+    with pytest.raises(AmbiguousName, match="use one of these 2 ids") as error:
+        resolve_name(shop.graph, "total")
+    assert [node.id for node in error.value.candidates] == [TOTAL, "src/shop/checkout.py::total"]
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest"),
+    [("Cart.totl", TOTAL), ("cart.TOTAL", TOTAL), ("tux.py:3", "src/shop/tax.py")],
+)
+def test_unknown_name_suggests_near_ones(shop, text, nearest):
+    with pytest.raises(UnknownName, match=r"^node not found") as error:
+        resolve_name(shop.graph, text)
+    assert error.value.near[0] == nearest
+
+
+def test_notes_are_suggested_by_id():
+    graph = Graph()
+    graph.add_node("service:billing", "service")
+    with pytest.raises(UnknownName, match="- service:billing"):
+        resolve_name(graph, "biling")
+
+
+@pytest.mark.parametrize("text", ["", "x" * 5000])
+def test_empty_and_huge_names_are_refused(text):
+    with pytest.raises(UsageError):
+        resolve_name(Graph(), text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("GET /users/{id}", ["GET /users/{id}"]),
+        ("get /users/:key", ["GET /users/{id}"]),
+        ("GET /users/<int:pk>/", ["GET /users/{id}"]),
+        ("GET /users/42?full=1", ["GET /users/{id}"]),
+        ("GET /users/me", ["GET /users/me"]),
+        ("/users/{id}", ["DELETE /users/{id}", "GET /users/{id}"]),
+        ("POST /users/{id}", []),
+        ("POST /health", ["ANY /health"]),
+    ],
+)
+def test_routes(text, expected):
+    graph = Graph()
+    for title in ("GET /users/{id}", "DELETE /users/{id}", "GET /users/me", "ANY /health"):
+        method, pattern = title.split()
+        graph.add_node(f"api.py::{title}", "route", {"method": method, "pattern": pattern})
+    assert [node.id.removeprefix("api.py::") for node in match_name(graph, text)] == expected
