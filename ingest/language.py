@@ -46,6 +46,8 @@ class Language:
     """Whether a method leaves its bases' methods of the same name callable."""
     imports_follow_use = False
     """Whether using a name from a shared space makes an `imports` edge to its file."""
+    calling_a_type_converts = False
+    """Whether `T(x)` only refers to `T`, and runs nothing."""
     operators: ClassVar[Mapping[int, Operator]] = {}
 
     # Reading one file.

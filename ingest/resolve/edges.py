@@ -28,8 +28,11 @@ def add_uses(engine: Engine, file: SourceFile, output: Output) -> tuple[int, int
 
     inside = outside = unresolved = 0
     used: set[Entity] = set()
+    converts = file.language.calling_a_type_converts
     for (owner, kind, position), lines in lines_of.items():
         source = f"{file.path}::{owner}" if owner else file.path
+        if kind == f.CALLS and converts and _names_a_type(engine, file, position):
+            kind, position = f.REFERENCES, file.expressions[position][2]
         if kind == f.REFERENCES:
             for entity in targets.named(engine, file, position):
                 if entity.id != source:
@@ -59,6 +62,13 @@ def add_uses(engine: Engine, file: SourceFile, output: Output) -> tuple[int, int
         paths = {entity.file.path for entity in used if entity.space.startswith(f.SHARED)}
         _add_file_imports(file, sorted(paths), output)
     return inside, outside, unresolved
+
+
+def _names_a_type(engine: Engine, file: SourceFile, call: int) -> bool:
+    for callee in alternatives(engine.refer(file, file.expressions[call][2])):
+        entity = members.entity_of(callee)
+        return entity is not None and entity.kind in (f.CLASS, f.TYPE_ALIAS)
+    return False
 
 
 def _add_import(
