@@ -27,7 +27,18 @@ def changed_lookups(path: str, old_facts: bytes | None, new_facts: bytes | None)
         if before.get((space, name)) != after.get((space, name)):
             changed.add(lookups.name_key(file, name))
             changed.add(lookups.listing_key(file, space))
+    # The order of members matters to records that are taken apart by position.
+    old_order, new_order = _names_by_space(before), _names_by_space(after)
+    reordered = (space for space, names in old_order.items() if names != new_order[space])
+    changed.update(lookups.listing_key(file, space) for space in reordered)
     return changed
+
+
+def _names_by_space(outline: _Outline) -> dict[str, list[str]]:
+    names = defaultdict(list)
+    for space, name in outline:
+        names[space].append(name)
+    return names
 
 
 def _outline(facts: Facts, numbers: dict[Expression, int]) -> _Outline:

@@ -11,7 +11,7 @@ from tree_sitter_language_pack import get_language
 
 from ingest import catalog, frameworks
 from ingest.budgets import MAX_STACK_FRAMES
-from ingest.facts import Body, Facts, pack
+from ingest.facts import CALL, IMPORT, Body, Facts, pack
 from ingest.language import Language
 from ingest.results import Extraction
 from ingest.text import decode
@@ -42,8 +42,10 @@ def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, st
         walker.walk(tree.root_node)
     except RecursionError:
         problem = "nested too deeply to read to the end"
-    for framework in frameworks.for_language(language.name):
-        walker.shares.update(framework.shares(walker))
+    if known := frameworks.for_language(language.name):
+        mentioned = {e[1] for e in walker.expressions if e[0] == CALL or e[0] == IMPORT}
+        for framework in known:
+            walker.shares.update(framework.shares(walker, mentioned))
     body = Body(list(walker.symbols.values()), walker.uses, source.count(b"\n") + 1)
     facts = Facts(
         path,

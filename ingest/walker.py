@@ -27,7 +27,8 @@ class Walker(FactsBuilder):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path)
         self.source = source
-        self.handlers = handler_table(type(self), grammar, "on_", type(self).visit_children)
+        walker: type = type(self)
+        self.handlers = handler_table(walker, grammar, "on_", type(self).visit_children)
         self.testing = False
         """Marks the symbols defined meanwhile as tests, in a file that is not one."""
         self._last_defined: dict[str, Symbol] = {}

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 class Framework:
-    def shares(self, facts: FactsBuilder) -> Iterable[str]:
-        """Keys under which other files find this one, asked once its walk is over.
+    def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
+        """Keys under which this file is found, given the names that it calls and imports.
 
         A file whose uses are read from elsewhere must be found by a key that starts with
         `lookups.INSPECTED`.

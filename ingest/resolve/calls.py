@@ -15,6 +15,7 @@ from ingest.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Returning,
     Signature,
     TypeVariable,
     Union,
@@ -63,6 +64,8 @@ def result(engine: Engine, callee: Value | None, site: Site) -> Value | None:
             for parameter, argument in zip(callee.parameters, site.arguments, strict=False):
                 generics.unify(engine, parameter, engine.evaluate(site.file, argument), found)
         return callee.result and callee.result.substitute(found)
+    if type(callee) is Returning:
+        return callee.result
     if type(callee) is Union:
         return union([result(engine, member, site) for member in callee.members])
     run = _behind(engine, callee)

@@ -19,6 +19,7 @@ from ingest.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Returning,
     Slot,
     Space,
     Super,
@@ -214,7 +215,7 @@ def entity_of(value: Value | None) -> Entity | None:
         return value.entity
     if type(value) is Class and type(value.instance) is Instance:
         return value.instance.entity
-    return None
+    return entity_of(value.callee) if type(value) is Returning else None
 
 
 # Classes.

@@ -13,6 +13,7 @@ from ingest.resolve.values import (
     External,
     Function,
     Instance,
+    Returning,
     Slot,
     Value,
     alternatives,
@@ -38,6 +39,8 @@ def callees(engine: Engine, file: SourceFile, call: int) -> Callees:
     possible: list[Entity] = []
     outside = False
     for named in alternatives(engine.refer(file, expression[2])):
+        if type(named) is Returning:
+            named = named.callee
         if type(named) is not Slot:
             run = _run_by(engine, named, site)
             proven += run

@@ -109,6 +109,13 @@ class Function(Value, frozen=True):
     """Further overloads, from bases and extensions."""
 
 
+class Returning(Value, frozen=True):
+    """A callee whose result is known better than its declaration says."""
+
+    callee: Value
+    result: Value | None
+
+
 class Slot(Value, frozen=True):
     """A variable, property or type alias that is named but not yet read."""
 

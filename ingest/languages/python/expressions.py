@@ -6,7 +6,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import CALL, CALLS, MEMBER, NAME, REFERENCES, UNKNOWN
 from ingest.languages.python.annotations import AnnotationReader
-from ingest.languages.python.operators import SUBSCRIPT
+from ingest.languages.python.operators import ITEM, SUBSCRIPT
 from ingest.walker import Walker, line_of
 
 Narrowing = list[tuple[str | int, int]]
@@ -80,6 +80,8 @@ class ExpressionWalker(Walker):
         if not receiver:
             return UNKNOWN
         name = self.source[attribute.start_byte : attribute.end_byte].decode()
+        if name == "__class__":
+            return self.add((f.CLASS_OF, "", receiver))
         value = self.add((MEMBER, name, receiver))
         self.uses.append((self.owner, REFERENCES, value, attribute.start_point[0] + 1))
         return self.locals.get(value) or value
@@ -91,7 +93,8 @@ class ExpressionWalker(Walker):
             children = node.named_children
             subject, node = children[0], children[-1]
             name = self.source[node.start_byte : node.end_byte].decode()
-            callee = self.add((MEMBER, name, self.handlers[subject.kind_id](self, subject)))
+            receiver = self.handlers[subject.kind_id](self, subject)
+            callee = self.add((f.CLASS_OF if name == "__class__" else MEMBER, name, receiver))
         elif kind == self._identifier:
             name = self.source[node.start_byte : node.end_byte].decode()
             callee = self.lookup(name)
@@ -275,9 +278,12 @@ class ExpressionWalker(Walker):
         item = self.add(
             (SUBSCRIPT, "", indexed, self.call_method(indexed, "__getitem__", *indexes))
         )
-        if index.end_byte - index.start_byte < 3 and self.text(index).lstrip("-").isdecimal():
-            return self.add((f.ITEM, self.text(index), indexed, item))
+        if index.end_byte - index.start_byte < 3 and self.text(index).removeprefix("-").isdecimal():
+            return self.item(indexed, int(self.text(index)), item)
         return item
+
+    def item(self, sequence: int, position: int, element: int) -> int:
+        return self.add((ITEM, str(position), sequence, element)) if sequence else UNKNOWN
 
     def on_binary_operator(self, node: Node) -> int:
         left, *right = self.visit_each(node) or [UNKNOWN]

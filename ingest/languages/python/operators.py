@@ -1,12 +1,15 @@
 """Expressions whose meaning only Python has."""
 
+from ingest import facts as f
 from ingest.facts import FIRST_OWN_OPERATOR, Expression
+from ingest.resolve import entities, operators
 from ingest.resolve.engine import Engine
-from ingest.resolve.files import SourceFile
+from ingest.resolve.files import Entity, SourceFile
 from ingest.resolve.values import Class, Instance, Value, alternatives, upper_bound
 
 ASSIGNED = FIRST_OWN_OPERATOR  # ; annotation, assigned value
 SUBSCRIPT = FIRST_OWN_OPERATOR + 1  # ; what is indexed, the item if it is no generic class
+ITEM = FIRST_OWN_OPERATOR + 2  # as in `ingest.facts`, and of a NamedTuple too
 
 
 def _assigned(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
@@ -28,4 +31,23 @@ def _subscript(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     return engine.evaluate(file, e[3])
 
 
-OPERATORS = {ASSIGNED: _assigned, SUBSCRIPT: _subscript}
+def _item(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    record = upper_bound(engine.evaluate(file, e[2]))
+    if type(record) is Instance and not record.entity.file.in_library:
+        entity = record.entity
+        outside = entities.lineage(engine, entity).outside
+        if outside and outside.name.endswith(".NamedTuple"):
+            engine.listing(entity.file, entity.body)
+            declared = entity.file.entities(entity.body).items()
+            fields = [name for name, (first, *_) in declared if _is_field(first)]
+            position = int(e[1])
+            if -len(fields) <= position < len(fields):
+                return engine.member(record, fields[position], f.AS_VALUE)
+    return operators.OPERATORS[f.ITEM](engine, file, e)
+
+
+def _is_field(member: Entity) -> bool:
+    return member.kind == f.VARIABLE and not member.flags & (f.RECEIVER | f.FIELD)
+
+
+OPERATORS = {ASSIGNED: _assigned, SUBSCRIPT: _subscript, ITEM: _item}

@@ -55,7 +55,7 @@ class StatementWalker(ExpressionWalker):
             elif self.in_function and name not in self.globals:
                 self._bind_local(name, value, annotation)
             else:
-                self._bind_variable(name, target, annotation or value, bool(annotation))
+                self._bind_variable(name, target, value, annotation)
         elif kind == "attribute":
             self._bind_attribute(target, value, annotation)
         elif kind in _PATTERNS:
@@ -73,13 +73,16 @@ class StatementWalker(ExpressionWalker):
             value = self.add((ASSIGNED, "", declared, value)) if value else declared
         self.locals.assign(name, value)
 
-    def _bind_variable(self, name: str, target: Node, value: int, is_declared: bool) -> None:
-        flags = f.DECLARED if is_declared else 0
+    def _bind_variable(self, name: str, target: Node, value: int, annotation: int) -> None:
         if self.in_function:
-            self.declare(Declaration("", name, f.VARIABLE, "", value, flags))
+            self.declare(Declaration("", name, f.VARIABLE, "", value))
             return
         symbol = self.define(name, "variable", self.container, self._statement or target, target)
-        self.declare_name(Declaration(self.container, name, f.VARIABLE, symbol, value, flags))
+        if annotation:
+            declared = Declaration(self.container, name, f.VARIABLE, symbol, annotation, f.DECLARED)
+            self.declare_name(declared)
+        if value or not annotation:
+            self.declare_name(Declaration(self.container, name, f.VARIABLE, symbol, value))
 
     def _bind_attribute(self, target: Node, value: int, annotation: int) -> None:
         subject, *_, attribute = target.named_children
@@ -104,8 +107,7 @@ class StatementWalker(ExpressionWalker):
                     self.bind(rest, self.library_instance("list", element), declare)
                 continue
             position -= len(targets) if past_star else 0
-            item = self.add((f.ITEM, str(position), value, element)) if value else UNKNOWN
-            self.bind(target, item, declare)
+            self.bind(target, self.item(value, position, element), declare)
 
     def on_assignment(self, node: Node) -> int:
         target = node.named_children[0]
@@ -156,9 +158,12 @@ class StatementWalker(ExpressionWalker):
         name = self.text(target).partition("[")[0]
         symbol = self.define(name, "class", self.container, node, target, kind="type alias")
         outer, self.owner = self.owner, symbol
-        aliased = self.annotation(value)
+        first_use = len(self.uses)
+        alias = Declaration(self.container, name, f.TYPE_ALIAS, symbol, self.annotation(value))
+        # The calls in `Annotated[...]` mark the type as decorators mark a function.
+        alias.decorators = tuple([use[2] for use in self.uses[first_use:] if use[1] == f.CALLS])
         self.owner = outer
-        self.declare_name(Declaration(self.container, name, f.TYPE_ALIAS, symbol, aliased))
+        self.declare_name(alias)
 
     def on_type_alias_statement(self, node: Node) -> int:
         self.define_type_alias(node, node.named_children[0], node.named_children[-1])
@@ -169,7 +174,7 @@ class StatementWalker(ExpressionWalker):
         earlier, *added = self.visit_each(node)
         if target.type == "identifier" and added:
             if not self.in_function:
-                self._bind_variable(self.text(target), target, added[0], False)
+                self._bind_variable(self.text(target), target, added[0], UNKNOWN)
             elif not earlier:
                 self.locals.assign(self.text(target), UNKNOWN)
         return UNKNOWN
