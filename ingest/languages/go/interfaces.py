@@ -1,0 +1,125 @@
+"""`inherits` and `overrides`: what a type embeds, and the interfaces that its methods satisfy."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from ingest import facts as f
+from ingest.languages.go import names, selection
+from ingest.languages.go.operators import Container
+from ingest.resolve import entities, members
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import Entity, SourceFile
+from ingest.resolve.output import Output
+from ingest.resolve.values import Instance, Signature, Tuple, TypeVariable, Value, alternatives
+
+
+def add_inheritance(engine: Engine, named: Entity, output: Output) -> None:
+    for part in selection.embedded(engine, named):
+        if type(part) is Instance and part.entity.id not in ("", named.id):
+            output.add_edge(named.id, part.entity.id, "inherits")
+    if named.flags & f.INTERFACE:
+        return
+    methods = selection.method_set(engine, named)
+    for interface in _satisfied(engine, named, methods):
+        output.add_edge(named.id, interface.id, "inherits")
+        for name, (wanted, *_) in selection.method_set(engine, interface).items():
+            for method in methods[name]:
+                if method.id and wanted.id and not method.flags & f.ABSTRACT:
+                    output.add_edge(method.id, wanted.id, "overrides")
+
+
+def _satisfied(engine: Engine, named: Entity, methods: dict[str, list[Entity]]) -> Iterator[Entity]:
+    keys = [
+        names.method_key(name, len(variants[0].declarations[0].parameters))
+        for name, variants in methods.items()
+    ]
+    seen = {named}
+    for key in keys:
+        for interface in engine.remember(("go interfaces", key), _listed, engine, key) or ():
+            if interface in seen or not _can_meet(named.file, interface.file):
+                continue
+            seen.add(interface)
+            wanted = selection.method_set(engine, interface)
+            if (
+                wanted
+                and wanted.keys() <= methods.keys()
+                and all(_implements(engine, methods[n][0], wanted[n][0]) for n in wanted)
+            ):
+                # Those that only embed others are listed under the name of one of them.
+                keys.append(interface.name)
+                if _has_outside_parts(engine, interface, methods):
+                    yield interface
+
+
+def _listed(engine: Engine, key: str) -> list[Entity]:
+    found = []
+    for entry in engine.shared(names.INTERFACES, key):
+        for declaration in entry.declarations:
+            listed = engine.refer(entry.file, declaration.value)
+            found.append(members.entity_of(listed))
+    return [interface for interface in found if interface and interface.id]
+
+
+def _can_meet(type_file: SourceFile, interface_file: SourceFile) -> bool:
+    """An interface in a test is of no account to other packages."""
+    same_folder = posixpath.dirname(type_file.path) == posixpath.dirname(interface_file.path)
+    return same_folder or not interface_file.facts.test
+
+
+_OUTSIDE_METHODS = {
+    "error": "Error",
+    "fmt.Stringer": "String",
+    "io.Closer": "Close",
+    "io.ReadCloser": "Read Close",
+    "io.ReadWriteCloser": "Read Write Close",
+    "io.ReadWriter": "Read Write",
+    "io.Reader": "Read",
+    "io.Seeker": "Seek",
+    "io.WriteCloser": "Write Close",
+    "io.Writer": "Write",
+    "net/http.Handler": "ServeHTTP",
+    "sort.Interface": "Len Less Swap",
+}
+
+
+def _has_outside_parts(engine: Engine, interface: Entity, methods: dict[str, list[Entity]]) -> bool:
+    """Of an embedded interface from outside, only the commonest can be checked."""
+    outside = selection.layers(engine, interface).outside
+    needed = _OUTSIDE_METHODS.get(outside.name, "") if outside else ""
+    return all(name in methods for name in needed.split())
+
+
+def _implements(engine: Engine, method: Entity, wanted: Entity) -> bool:
+    if not method.name[:1].isupper() and (
+        posixpath.dirname(method.file.path) != posixpath.dirname(wanted.file.path)
+    ):
+        return False
+    return method is wanted or (
+        not (method.flags ^ wanted.flags) & f.VARIADIC
+        and _same(_signature(engine, method), _signature(engine, wanted))
+    )
+
+
+def _signature(engine: Engine, method: Entity) -> Signature:
+    result = entities.result_type(engine, method, 0)
+    return Signature(result, entities.parameter_types(engine, method, 0))
+
+
+def _same(first: Value | None, second: Value | None) -> bool:
+    if first == second or type(first) is TypeVariable or type(second) is TypeVariable:
+        return True
+    if type(first) is Instance and type(second) is Instance:
+        # Types without a name are not compared by their members.
+        if first.entity is not second.entity:
+            return not first.entity.id and not second.entity.id
+    elif type(first) is Container and type(second) is Container:
+        if first.kind != second.kind:
+            return False
+    elif type(first) is not type(second) or type(first) not in (Signature, Tuple):
+        return any(one in alternatives(second) for one in alternatives(first))
+    assert first is not None
+    assert second is not None
+    ours, theirs = list(first.parts()), list(second.parts())
+    return len(ours) == len(theirs) and all(map(_same, ours, theirs))
