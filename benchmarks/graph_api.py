@@ -10,7 +10,9 @@ import argparse
 import random
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from pathlib import Path
 
 from relatix import Graph
@@ -43,11 +45,12 @@ def main() -> None:
 def time_reads(graph: Graph, chance: random.Random, ids: list[str]) -> None:
     def each(name: str, target: int | None, count: int, read: Callable[[str, str], object]) -> None:
         pairs = [chance.sample(ids, 2) for _ in range(count)]
-        report(name, target, count, lambda: all(read(*pair) or True for pair in pairs))
+        report(name, target, count, lambda: deque(starmap(read, pairs), maxlen=0))
 
     each("node", None, 20_000, lambda node, _: graph.node(node))
     each("neighbors, outgoing", 100, 10_000, lambda node, _: graph.neighbors(node, "out"))
     each("neighbors, both ways", 100, 10_000, lambda node, _: graph.neighbors(node))
+    each("adjacent ids, both ways", 100, 10_000, lambda node, _: graph.adjacent(node, "both"))
     each("paths to depth 4", 1000, 1_000, graph.paths)
     each("find by type and name", None, 1_000, lambda node, _: graph.find("user", {"name": node}))
 

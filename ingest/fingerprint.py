@@ -6,6 +6,7 @@ around an expression, trailing commas, semicolons, and the kind of quotes. It pa
 `extract` it belongs in a worker process.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 
 from tree_sitter import Node
@@ -28,12 +29,13 @@ def fingerprints(path: str, data: bytes) -> dict[str, Fingerprint]:
     tree, source = parse(path, data)
     tokens = _Tokens(source, has_docstrings=extraction.language == "python")
     tokens.read(tree.root_node)
-    found = {path: tokens.fingerprint(0, len(tokens.texts), b"")}
+    found = {path: tokens.fingerprint([(1, source.count(b"\n") + 1)], b"")}
     for node_id, _, props in nodes_of(extraction.facts):
         if "line" in props and "end_line" in props and node_id != path:
-            first = bisect_left(tokens.lines, int(props.get("start_line", props["line"])))
-            end = bisect_right(tokens.lines, int(props["end_line"]))
-            found[node_id] = tokens.fingerprint(first, end, props["name"].encode())
+            spans = [(int(props.get("start_line", props["line"])), int(props["end_line"]))]
+            for first, last in re.findall(r"(\d+)-(\d+)", props.get("also_at", "")):
+                spans.append((int(first), int(last)))
+            found[node_id] = tokens.fingerprint(spans, props["name"].encode())
     return found
 
 
@@ -42,8 +44,8 @@ class _Tokens:
         self._source = source
         self._has_docstrings = has_docstrings
         self._position = 0
-        self.texts: list[bytes] = []
-        self.lines: list[int] = []
+        self._texts: list[bytes] = []
+        self._lines: list[int] = []
         self._endings: list[int] = []
         """For each token, how many syntax nodes end with it."""
 
@@ -67,11 +69,16 @@ class _Tokens:
                 self._add(self._source[node.start_byte : node.end_byte], node.start_point.row)
                 self._position = node.end_byte
 
-    def fingerprint(self, first: int, end: int, name: bytes) -> Fingerprint:
-        texts = [b"" if text == name else text for text in self.texts[first:end]]
-        # What ends with the last token depends on where the symbol stands, not on what it is.
-        endings = repr(self._endings[first : max(first, end - 1)]).encode()
-        return xxh3_64_hexdigest(b"\0".join([*texts, endings])), len(texts)
+    def fingerprint(self, spans: list[tuple[int, int]], name: bytes) -> Fingerprint:
+        """Each span is a first and a last line."""
+        texts: list[bytes] = []
+        endings: list[int] = []
+        for first_line, last_line in spans:
+            first, end = bisect_left(self._lines, first_line), bisect_right(self._lines, last_line)
+            texts += (b"" if text == name else text for text in self._texts[first:end])
+            # What ends with the last token depends on where the symbol stands, not on what it is.
+            endings += self._endings[first:end][:-1]
+        return xxh3_64_hexdigest(b"\0".join([*texts, repr(endings).encode()])), len(texts)
 
     def _is_layout(self, node: Node, parent: str) -> bool:
         kind = node.type
@@ -92,9 +99,9 @@ class _Tokens:
             self._position = end
 
     def _add(self, text: bytes, row: int) -> None:
-        if text in _CLOSING and self.texts[-1:] == [b","]:
-            del self.texts[-1], self.lines[-1], self._endings[-1]
+        if text in _CLOSING and self._texts[-1:] == [b","]:
+            del self._texts[-1], self._lines[-1], self._endings[-1]
         if text:
-            self.texts.append(b'"' if text == b"'" else text)
-            self.lines.append(row + 1)
+            self._texts.append(b'"' if text == b"'" else text)
+            self._lines.append(row + 1)
             self._endings.append(0)

@@ -9,8 +9,7 @@ import typer
 from relatix.cli.options import DbOption, JsonOption, RootOption, print_json
 from relatix.cli.scope import Scope, ScopeOption, scoped_graph
 from relatix.errors import RelatixError
-
-MAX_IMPORT_BYTES = 1024**3
+from relatix.limits import MAX_IMPORT_BYTES
 
 
 def command(

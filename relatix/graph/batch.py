@@ -18,8 +18,8 @@ from relatix.graph.checks import (
     node_not_found,
     quoted,
 )
-from relatix.graph.layout import IN, NODE, OUT, edge_key, part
-from relatix.graph.notes import Notes, ids_of
+from relatix.graph.layout import END, IN, NODE, OUT, edge_key, part
+from relatix.graph.notes import Notes
 from relatix.graph.records import Anchor, Edge, Link, Mark, Node
 from relatix.graph.view import GraphView
 from relatix.store.rows import Overlay
@@ -148,12 +148,11 @@ class Batch(GraphView):
         if replacing:
             self.erase_link(replacing)
         edge, value = link.edge, _value(link)
-        if link.source_anchor or link.target_anchor:
-            for source, target in _stored_ends(link):
+        for source, target in _stored_ends(link):
+            # Only an anchor leaves rows that this checkout does not see, and only code has one.
+            if self.index or link.source_anchor or link.target_anchor:
                 self._displace(source, target, edge.label)
-                self._set_rows(source, target, edge.label, value)
-        else:
-            self._set_rows(edge.source, edge.target, edge.label, value)
+            self._set_rows(source, target, edge.label, value)
         self._added_edges += 1
 
     def erase_link(self, link: Link) -> None:
@@ -182,7 +181,7 @@ class Batch(GraphView):
 
     def _displace(self, source: str, target: str, label: str) -> None:
         """Take a row from the edge that has it, which then keeps only its other ids."""
-        value = self._get(edge_key(OUT, source, target, label))
+        value = self._get(edge_key(source, target, label))
         if value is None:
             return
         stored = layout.decode_edge(value) if value else layout.EdgeValue()
@@ -196,13 +195,18 @@ class Batch(GraphView):
             self.put_link(Link(old.edge, rest, old.target_anchor))
 
     def _set_rows(self, source: str, target: str, label: str, value: bytes | None) -> None:
-        self._changes[edge_key(OUT, source, target, label)] = value
-        self._changes[edge_key(IN, target, source, label)] = value
+        source_part, target_part, label_part = part(source), part(target), part(label)
+        backwards = END.join((target_part, source_part, label_part))
+        self._changes[OUT + END.join((source_part, target_part, label_part))] = value
+        self._changes[IN + backwards] = value
         if label == layout.SUPERSEDES:
-            self._changes[edge_key(layout.SUPERSEDED, target, source, label)] = value and b""
+            self._changes[layout.SUPERSEDED + backwards] = None if value is None else b""
 
     def _erase_node(self, id_part: bytes, node_type: str, props: dict[str, str]) -> None:
         self._changes[NODE + id_part] = None
+        if node_type == layout.MEMORY_TYPE and (words := self._get(layout.WORDS_OF + id_part)):
+            for word in layout.decode_words(words):
+                self._changes[layout.word_prefix(word) + id_part] = None
         self._changes.update(dict.fromkeys(layout.lookup_rows(id_part, node_type, props)))
         self._added_nodes[node_type] -= 1
 
@@ -228,5 +232,9 @@ def _value(link: Link) -> bytes:
 
 
 def _stored_ends(link: Link) -> list[tuple[str, str]]:
-    sources = ids_of(link.source_anchor, link.edge.source)
-    return list(product(sources, ids_of(link.target_anchor, link.edge.target)))
+    """Every pair of ids under which an edge is stored."""
+    if not link.source_anchor and not link.target_anchor:
+        return [(link.edge.source, link.edge.target)]
+    sources = {mark.id for mark in link.source_anchor} or {link.edge.source}
+    targets = {mark.id for mark in link.target_anchor} or {link.edge.target}
+    return list(product(sources, targets))

@@ -8,6 +8,7 @@
 | `t` type, id                 |                                                |
 | `p` prop name, value, id     |                                                |
 | `w` word, id                 | a `Posting`, for each word of a memory         |
+| `k` id                       | a memory's words, to delete their rows by      |
 | `l` age, id                  | a `Posting`, for each memory, newest first     |
 | `s` target, source, label    | for each `supersedes` edge                     |
 | `c` type                     | how many nodes have the type                   |
@@ -28,7 +29,8 @@ import msgspec
 from relatix.graph.records import Anchor
 
 NODE, OUT, IN, TYPE, PROP = b"n", b"o", b"i", b"t", b"p"
-WORD, LATEST, SUPERSEDED, NODE_COUNT, EDGE_COUNT = b"w", b"l", b"s", b"c", b"e"
+WORD, WORDS_OF, LATEST, SUPERSEDED = b"w", b"k", b"l", b"s"
+NODE_COUNT, EDGE_COUNT = b"c", b"e"
 END = b"\0"
 
 MEMORY_TYPE = "memory"
@@ -59,6 +61,7 @@ class Posting(NamedTuple):
 encode = msgspec.msgpack.Encoder().encode
 decode_node = msgspec.msgpack.Decoder(tuple[str, dict[str, str]]).decode
 decode_edge = msgspec.msgpack.Decoder(EdgeValue).decode
+decode_words = msgspec.msgpack.Decoder(list[str]).decode
 decode_posting = msgspec.msgpack.Decoder(Posting).decode
 
 
@@ -70,8 +73,12 @@ def text_of(key_part: bytes) -> str:
     return key_part.translate(_LOWERED).decode()
 
 
-def edge_key(table: bytes, near: str, far: str, label: str) -> bytes:
-    return table + END.join((part(near), part(far), part(label)))
+def texts_of(key_parts: bytes) -> list[str]:
+    return list(map(bytes.decode, key_parts.translate(_LOWERED).split(b"\xff")))
+
+
+def edge_key(source: str, target: str, label: str) -> bytes:
+    return OUT + END.join((part(source), part(target), part(label)))
 
 
 def prop_prefix(name: str, value: str) -> bytes:
@@ -92,6 +99,8 @@ def lookup_rows(id_part: bytes, node_type: str, props: dict[str, str]) -> dict[b
         kind, created = (props.get(name, "")[:_INDEXED_CHARACTERS] for name in ("kind", "created"))
         age = bytes(255 - byte for byte in created.encode()[:TIME_BYTES].ljust(TIME_BYTES))
         rows[LATEST + age + id_part] = encode(Posting(0, len(words), kind, created))
+        # Kept, because a later version may split the same text into other words.
+        rows[WORDS_OF + id_part] = encode(sorted(set(words)))
         for word, repeats in Counter(words).items():
             posting = Posting(repeats, len(words), kind, created)
             rows[word_prefix(word) + id_part] = encode(posting)

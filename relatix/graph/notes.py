@@ -1,6 +1,6 @@
 """Reading what people and agents wrote, apart from the index."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from relatix.graph import layout
@@ -26,6 +26,13 @@ class Notes:
     def node(self, node_id: str) -> Node | None:
         value = self.rows.get(NODE + part(node_id))
         return None if value is None else Node(node_id, *layout.decode_node(value))
+
+    def nodes_among(self, ids: list[str]) -> list[Node | None]:
+        values = self.rows.get_many([NODE + part(node_id) for node_id in ids])
+        return [
+            None if value is None else Node(node_id, *layout.decode_node(value))
+            for node_id, value in zip(ids, values, strict=True)
+        ]
 
     def has(self, node_id: str) -> bool:
         return self.rows.get(NODE + part(node_id)) is not None
@@ -83,7 +90,7 @@ class Notes:
         return {text_of(target): text_of(source) for target, source, _ in ends}
 
     def link(self, source: str, target: str, label: str) -> Link | None:
-        value = self.rows.get(layout.edge_key(OUT, source, target, label))
+        value = self.rows.get(layout.edge_key(source, target, label))
         return None if value is None else self._in_force(source, target, label, value)
 
     def links(self, node_id: str, outgoing: bool) -> list[Link]:
@@ -102,7 +109,7 @@ class Notes:
         prefix = (OUT if outgoing else IN) + part(node_id) + END
         skipped, found = len(prefix), []
         for key, value in self.rows.scan(prefix):
-            other, label = map(text_of, key[skipped:].split(END))
+            other, label = layout.texts_of(key[skipped:])
             if value:
                 ends = (node_id, other) if outgoing else (other, node_id)
                 link = self._in_force(*ends, label, value)
@@ -127,7 +134,7 @@ class Notes:
 
     def _links(self, table: bytes, prefix: bytes) -> Iterator[Link]:
         for key, value in self.rows.scan(table + prefix):
-            near, far, label = map(text_of, key[1:].split(END))
+            near, far, label = layout.texts_of(key[1:])
             source, target = (near, far) if table == OUT else (far, near)
             if link := self._in_force(source, target, label, value):
                 yield link
@@ -151,8 +158,3 @@ class Notes:
 
     def _ids_after(self, prefix: bytes) -> Iterator[str]:
         return (text_of(key[len(prefix) :]) for key, _ in self.rows.scan(prefix))
-
-
-def ids_of(anchor: Anchor, plain_id: str) -> Iterable[str]:
-    """Every id under which one end of an edge is stored."""
-    return {mark.id for mark in anchor} or (plain_id,)

@@ -8,7 +8,7 @@ Direction = Literal["out", "in", "both"]
 Stopped = Literal["", "limit", "budget"]
 
 
-class Node(msgspec.Struct, frozen=True):
+class Node(msgspec.Struct, frozen=True, gc=False):
     id: str
     type: str = ""
     props: dict[str, str] = {}
@@ -16,7 +16,7 @@ class Node(msgspec.Struct, frozen=True):
     """`index`, `notes`, or `both` for a note that overlays an indexed node."""
 
 
-class Edge(msgspec.Struct, frozen=True):
+class Edge(msgspec.Struct, frozen=True, gc=False):
     source: str
     target: str
     label: str
@@ -24,7 +24,7 @@ class Edge(msgspec.Struct, frozen=True):
     origin: str = "notes"
 
 
-class Neighbor(msgspec.Struct, frozen=True):
+class Neighbor(msgspec.Struct, frozen=True, gc=False):
     """A node next to another, and every edge that joins the two."""
 
     node: Node
@@ -61,7 +61,7 @@ Anchor = tuple[Mark, ...]
 """Every id and body that one end of an edge has had, oldest first. Empty for a note."""
 
 
-class Link(msgspec.Struct, frozen=True):
+class Link(msgspec.Struct, frozen=True, gc=False):
     """An edge of the notes, with the anchors of its ends. `edge` has the ids of this checkout."""
 
     edge: Edge

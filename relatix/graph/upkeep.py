@@ -102,7 +102,7 @@ def _restore_edges(graph: Graph, rows: dict[bytes, bytes]) -> None:
     with graph.batch() as batch:
         for key, value in rows.items():
             if key[:1] in (OUT, IN):
-                near, far, label = map(text_of, key[1:].split(END))
+                near, far, label = layout.texts_of(key[1:])
                 source, target = (near, far) if key[:1] == OUT else (far, near)
                 stored = layout.decode_edge(value) if value else layout.EdgeValue()
                 edge = Edge(source, target, label, stored.props)

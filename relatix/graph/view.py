@@ -45,9 +45,12 @@ class GraphView:
         return bool(self.index and self.index.node_type(node_id)) or self.notes.has(node_id)
 
     def node(self, node_id: str) -> Node | None:
-        note = self.notes.node(node_id)
-        indexed = self.index.node(node_id) if self.index else None
-        return _overlaid(Node(node_id, *indexed, "index"), note) if indexed else note
+        return self._with_index(node_id, self.notes.node(node_id))
+
+    def nodes(self, ids: list[str]) -> list[Node | None]:
+        """`node` for each id, at less cost."""
+        notes = self.notes.nodes_among(ids)
+        return list(map(self._with_index, ids, notes)) if self.index else notes
 
     def require(self, node_id: str) -> Node:
         """The node, or a `NotFound` error."""
@@ -131,10 +134,12 @@ class GraphView:
             joining.setdefault(other, []).append(edge)
         if not joining:
             view.require(node_id)
-        nodes = (
-            view.node(other) or Node(other, ORPHANED, {}, ORPHANED) for other in sorted(joining)
-        )
-        return [Neighbor(node, joining[node.id]) for node in nodes if not type or node.type == type]
+        ids = sorted(joining)
+        found = [
+            Neighbor(node or Node(other, ORPHANED, {}, ORPHANED), joining[other])
+            for other, node in zip(ids, view.nodes(ids), strict=True)
+        ]
+        return [each for each in found if each.node.type == type] if type else found
 
     def paths(
         self,
@@ -197,7 +202,7 @@ class GraphView:
         }
         return [
             node
-            for node in filter(None, map(view.node, sorted(candidates)))
+            for node in filter(None, view.nodes(sorted(candidates)))
             if (not type or node.type == type) and wanted.items() <= node.props.items()
         ]
 
@@ -255,6 +260,10 @@ class GraphView:
     def unresolved_calls(self, caller: str) -> list[tuple[str, str]]:
         """Each (name, lines) that `caller` calls on something of unknown type."""
         return self.index.unresolved_calls(caller) if self.index else []
+
+    def _with_index(self, node_id: str, note: Node | None) -> Node | None:
+        indexed = self.index.node(node_id) if self.index else None
+        return _overlaid(Node(node_id, *indexed, "index"), note) if indexed else note
 
     def _indexed_edges(self, node_id: str, outgoing: bool, wanted: set[str] | None) -> list[Edge]:
         if not self.index:

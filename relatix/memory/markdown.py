@@ -38,7 +38,8 @@ def _item(memory: Memory) -> Iterator[str]:
     for fact in memory.facts:
         yield f"  - {_as_code(fact.subject)} {_as_text(fact.relation)} {_as_code(fact.object)}"
     origin = [*details(memory), memory.commit and f"commit {memory.commit[:10]}", memory.source]
-    yield f"  - {_as_code(memory.id)}: {_as_text(', '.join(filter(None, origin)) + warning(memory))}"
+    summary = ", ".join(filter(None, origin)) + warning(memory)
+    yield f"  - {_as_code(memory.id)}: {_as_text(summary)}"
 
 
 def _as_text(line: str) -> str:

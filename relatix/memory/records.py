@@ -15,9 +15,6 @@ from relatix.workspace.anchors import State
 Kind = Literal["decision", "pattern", "fact", "episode"]
 Scope = Literal["project", "global"]
 
-MAX_MEMORY_CHARACTERS = 16_000
-MAX_MEMORY_LINKS = 100
-
 ABOUT = "about"
 MENTIONS = "mentions"
 """From a memory to the subject and the object of each of its facts."""

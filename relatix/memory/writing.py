@@ -9,11 +9,10 @@ from relatix.errors import UsageError
 from relatix.graph import Batch, Node
 from relatix.graph.checks import check_name, checked_props
 from relatix.graph.layout import MEMORY_TYPE, SUPERSEDES
+from relatix.limits import MAX_MEMORY_CHARACTERS, MAX_MEMORY_LINKS
 from relatix.memory.likeness import memory_id, nearest_twin, normalised
 from relatix.memory.records import (
     ABOUT,
-    MAX_MEMORY_CHARACTERS,
-    MAX_MEMORY_LINKS,
     MENTIONS,
     SOURCES_PROP,
     Fact,

@@ -8,12 +8,10 @@ from msgspec import Meta, Struct
 from relatix.errors import UsageError
 from relatix.graph import Edge, GraphView
 from relatix.graph.layout import MEMORY_TYPE
-from relatix.limits import MAX_ID_BYTES
+from relatix.limits import MAX_ID_BYTES, MAX_MEMORY_CHARACTERS, MAX_MEMORY_LINKS
 from relatix.memory import review
 from relatix.memory.likeness import memory_id
 from relatix.memory.records import (
-    MAX_MEMORY_CHARACTERS,
-    MAX_MEMORY_LINKS,
     Fact,
     Kind,
     Memory,

@@ -128,7 +128,8 @@ class StoreFolder:
         """Open for reading, under the lease. `None` stands for a store never written to."""
         self.check_format()
         stamp = self.stamp()
-        if not stamp.started and not any(self.database.glob("*.sst")):
+        has_files = (self.database / "CURRENT").exists() or any(self.database.glob("*.sst"))
+        if not stamp.started and not has_files:
             return None
         manifest = self.manifest()
         if manifest == stamp.manifest and self.manifest_bytes(manifest) < stamp.manifest_bytes:

@@ -24,6 +24,9 @@ class Rows(ABC):
     def page(self, prefix: bytes, start: bytes) -> Page:
         """The first rows whose key has the prefix and is not below `start`."""
 
+    def get_many(self, keys: list[bytes]) -> list[bytes | None]:
+        return [self.get(key) for key in keys]
+
     def scan(self, prefix: bytes = b"") -> Iterable[Row]:
         """Every row whose key has the prefix, in key order. Read it once."""
         rows, start = self.page(prefix, prefix)
@@ -122,6 +125,10 @@ class Snapshot(Overlay):
     def get(self, key: bytes) -> bytes | None:
         with self._lock:
             return Overlay.get(self, key)
+
+    def get_many(self, keys: list[bytes]) -> list[bytes | None]:
+        with self._lock:
+            return list(map(self.changes.get, keys, self.base.get_many(keys)))
 
     def page(self, prefix: bytes, start: bytes) -> Page:
         with self._lock:

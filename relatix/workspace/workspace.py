@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from relatix.errors import UsageError
-from relatix.graph import Graph
+from relatix.graph import Edge, Graph
 from relatix.store.disk import DiskStore
 from relatix.workspace import places
 from relatix.workspace.adoption import adopt_notes, record_id
@@ -125,6 +125,16 @@ class Workspace:
         """Look again for all lost code, as after notes came from another checkout."""
         if self._follower:
             self._follower.follow_all()
+
+    def is_stale(self, edge: Edge) -> bool:
+        """Whether someone made this edge to code whose body has changed since."""
+        if edge.origin == "index" or self.anchors is None:
+            return False
+        link = self.graph.notes.link(edge.source, edge.target, edge.label)
+        ends = (
+            ((edge.source, link.source_anchor), (edge.target, link.target_anchor)) if link else ()
+        )
+        return any(anchor and self.anchors.state(end, anchor) == "stale" for end, anchor in ends)
 
     def graph_of(self, node_id: str) -> Graph:
         """The graph in which to change a node: the global one for a global memory."""
