@@ -21,7 +21,8 @@ _NEAR_SCORE = 70
 _COMPARED_NOTES = 2_000
 
 _PATH_AND_LINE = re.compile(r"(.+?):(\d{1,9})(?:[:-]\d+)?")
-_SEPARATORS = re.compile(r"::|[./]|#(?!\d)")
+# `Cart#total` has two parts, but `total#2` and `#private` have one.
+_SEPARATORS = re.compile(r"::|[./]|(?<=\w)#(?!\d)")
 _ORDINAL = re.compile(r"#\d+$")
 # Files that are imported by their folder's name.
 _FOLDER_MODULES = ("__init__", "index", "mod", "lib", "init")

@@ -67,6 +67,17 @@ def test_unknown_name_suggests_near_ones(shop, text, nearest):
     assert error.value.near[0] == nearest
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("#key", ["A.#key"]), ("A.#key", ["A.#key"]), ("f", ["f", "f#2"]), ("f#2", ["f#2"])],
+)
+def test_hash_signs_in_names(text, expected):
+    graph = Graph()
+    for symbol, name in [("A.#key", "#key"), ("f", "f"), ("f#2", "f")]:
+        graph.add_node(f"a.js::{symbol}", "function", {"name": name})
+    assert [node.id.removeprefix("a.js::") for node in match_name(graph, text)] == expected
+
+
 def test_notes_are_suggested_by_id():
     graph = Graph()
     graph.add_node("service:billing", "service")

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from relatix.cli.console import one_line, visible
 from relatix.cli.views.neighborhood import card
-from relatix.cli.views.recalled import draw_recalled
+from relatix.cli.views.recalled import print_recalled
 from relatix.cli.views.rows import Sheet
 from relatix.cli.views.theme import FRAME, POSSIBLE, QUIET, label_style, name_text, place_text
 from relatix.operations.explain import Explanation, Section, is_uncalled, section_title
@@ -34,8 +34,8 @@ def print_explanation(console: Console, result: Explanation) -> None:
         calls = one_line(listed_calls(result.unresolved))
         sheet.row()
         sheet.row(_MARGIN, Text.assemble(("unresolved calls ", f"bold {POSSIBLE}"), calls))
-    draw_recalled(sheet, result.memories)
     sheet.print()
+    print_recalled(console, result.memories)
 
 
 def _draw_source(sheet: Sheet, page: Page[SourceLine], path: str, *, highlight: bool) -> None:

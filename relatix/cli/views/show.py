@@ -4,7 +4,7 @@ from rich.console import Console
 
 from relatix.cli.views.flow import draw_flow
 from relatix.cli.views.neighborhood import draw_neighborhood
-from relatix.cli.views.recalled import draw_recalled
+from relatix.cli.views.recalled import print_recalled
 from relatix.cli.views.rows import Sheet
 from relatix.queries.flow import Flow
 from relatix.queries.neighborhood import Neighborhood
@@ -16,5 +16,5 @@ def print_shown(console: Console, shown: Neighborhood | Flow) -> None:
         draw_flow(sheet, shown)
     else:
         draw_neighborhood(sheet, shown)
-    draw_recalled(sheet, shown.memories)
     sheet.print()
+    print_recalled(console, shown.memories)
