@@ -53,6 +53,8 @@ EXCLUDE = 28  # ; value, type or guard
 GUARD = 29  # ; the type that a true result proves
 STRING = 30  # content, with {} for each operand; *interpolated values
 COLLECTION = 31  # a prelude class; *items
+LITERAL = 32  # as written, such as True; only frameworks read it
+INJECTED = 33  # name of a parameter that a framework may fill; the receiver
 FIRST_OWN_OPERATOR = 100
 """A language numbers its own operators from here."""
 

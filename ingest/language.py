@@ -49,6 +49,8 @@ class Language:
     calling_a_type_converts = False
     """Whether `T(x)` only refers to `T`, and runs nothing."""
     operators: ClassVar[Mapping[int, Operator]] = {}
+    passing_operators: tuple[int, ...] = ()
+    """Own operators that stand for their last operand, when asking where an object was made."""
 
     # Reading one file.
 

@@ -1,15 +1,34 @@
-"""Control flow that libraries create and no written call shows."""
+"""Control flow that libraries create and no written call shows. Modules load on demand."""
 
 from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 
 from ingest.frameworks.framework import Framework
+
+_BY_LANGUAGE = {
+    "python": (
+        "django_orm.DjangoOrm",
+        "django_urls.DjangoUrls",
+        "fastapi.FastApi",
+        "flask.Flask",
+        "pytest_fixtures.PytestFixtures",
+        "python_clients.PythonClients",
+    ),
+}
 
 
 @cache
 def for_language(name: str) -> Sequence[Framework]:
-    return ()
+    return [_load(framework) for framework in _BY_LANGUAGE.get(name, ())]
 
 
 def for_manifests() -> Sequence[Framework]:
-    return ()
+    return [_load("services.Services")]
+
+
+@cache
+def _load(name: str) -> Framework:
+    module, _, class_name = name.partition(".")
+    framework: Framework = getattr(import_module(f"{__name__}.{module}"), class_name)()
+    return framework

@@ -33,5 +33,11 @@ class Framework:
         """What reading a variable gives, if not what it holds."""
         return held
 
+    def injected(
+        self, engine: Engine, file: SourceFile, name: str, receiver: Value | None
+    ) -> Value | None:
+        """What the library passes for a parameter of this name."""
+        return None
+
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
         """Add nodes and edges to those of a resolved source file or manifest."""

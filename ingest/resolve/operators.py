@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ingest import facts as f
+from ingest import frameworks
 from ingest.facts import Expression
 from ingest.resolve import calls, entities, generics, members, values
 from ingest.resolve.files import Entity, SourceFile
@@ -173,6 +174,12 @@ def _collection(engine: Engine, file: SourceFile, e: Expression) -> Value | None
     return values.instance(entity, (union(engine.evaluate_all(file, e[2:])),))
 
 
+def _injected(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    receiver = engine.evaluate(file, e[2])
+    known = frameworks.for_language(file.language.name)
+    return union([framework.injected(engine, file, e[1], receiver) for framework in known])
+
+
 OPERATORS: dict[int, Operator] = {
     **dict.fromkeys((f.NAME, f.TYPE_NAME, f.CALLEE_NAME), _name),
     **dict.fromkeys((f.MEMBER, f.TYPE_MEMBER, f.CALLEE_MEMBER), _member),
@@ -200,4 +207,6 @@ OPERATORS: dict[int, Operator] = {
     f.GUARD: lambda engine, file, e: Guard(engine.evaluate(file, e[2])),
     f.STRING: _string,
     f.COLLECTION: _collection,
+    f.LITERAL: lambda engine, file, e: None,
+    f.INJECTED: _injected,
 }

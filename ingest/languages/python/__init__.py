@@ -1,6 +1,7 @@
 """Python."""
 
 import builtins
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,12 +9,13 @@ from ingest import facts as f
 from ingest.language import Language
 from ingest.languages.python import modules
 from ingest.languages.python.definitions import PythonWalker
-from ingest.languages.python.operators import OPERATORS
+from ingest.languages.python.operators import ASSIGNED, OPERATORS
 from ingest.resolve import calls, entities, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
 from ingest.resolve.values import External, Function, Instance, Value
 
+_PACKAGED = re.compile(r"(src/)?(?!src/)\w+/test/\w+\.py$")
 _BUILTINS = frozenset(dir(builtins))
 
 
@@ -27,6 +29,11 @@ class Python(Language):
     constructor = "__init__"
     call_member = "__call__"
     operators = OPERATORS
+    passing_operators = (ASSIGNED,)
+
+    def is_test(self, path: str) -> bool:
+        # Inside a package, `test/` is often a product's own tooling, as `django.test` is.
+        return super().is_test(path.replace("/test/", "/", 1) if _PACKAGED.match(path) else path)
 
     def manifest_shares(self, path: str, text: str) -> Iterable[str]:
         return modules.manifest_shares(path, text)

@@ -187,6 +187,9 @@ class PythonWalker(StatementWalker):
             receiver = self.add((f.CLASS_OF, "", self._self)) if takes_class else self._self
             declaration.flags = 0 if takes_class and not is_property else f.RECEIVER
         parameters = self._parameters(node.child_by_field_name("parameters"), declaration, receiver)
+        if name.startswith("test") or "fixture" in names:
+            for parameter, value in parameters.items():
+                parameters[parameter] = value or self.add((f.INJECTED, parameter, receiver))
         written = node.child_by_field_name("return_type")
         result = self.annotation(written)
         if is_method and self._returns_receiver(node, written):

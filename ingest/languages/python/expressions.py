@@ -134,6 +134,8 @@ class ExpressionWalker(Walker):
             self._waiting_lambdas += 1
             return UNKNOWN
         held = self.handlers[value.kind_id](self, value)
+        if not held and value.type == "true":
+            held = self.add((f.LITERAL, "True"))
         return self.add((f.KEYWORD, self.text(children[0]), held))
 
     def _read_lambdas(self, callee: int, nodes: list[Node], arguments: list[int]) -> None:
@@ -287,7 +289,10 @@ class ExpressionWalker(Walker):
 
     def on_binary_operator(self, node: Node) -> int:
         left, *right = self.visit_each(node) or [UNKNOWN]
-        method = left and _ARITHMETIC.get(self.text(node.child_by_field_name("operator")))
+        operator = self.text(node.child_by_field_name("operator"))
+        if operator == "+" and right and self.expressions[right[0]][0] == f.STRING:
+            return self.string("{}{}", left, right[0])
+        method = _ARITHMETIC.get(operator)
         return self.call_method(left, method, *right) if method else UNKNOWN
 
     def on_named_expression(self, node: Node) -> int:

@@ -1,0 +1,71 @@
+"""What FastAPI and Flask share: routes as decorators that are methods of a router."""
+
+from collections.abc import Iterable
+
+from ingest import facts as f
+from ingest.builder import FactsBuilder
+from ingest.frameworks import reading, routes
+from ingest.frameworks.reading import Written
+from ingest.frameworks.routes import Declared, WebFramework
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import SourceFile
+
+
+class DecoratedRoutes(WebFramework):
+    packages: tuple[str, ...]
+    decorator_names: frozenset[str]
+    adding_call: str
+    """The plain call that does what a decorator does."""
+
+    def added_handlers(self, engine: Engine, call: Written) -> dict[str, list[str]]:
+        """The handlers of an `adding_call`, by method; under "" if the call names the methods."""
+        raise NotImplementedError
+
+    def router_of(self, engine: Engine, call: Written) -> Written | None:
+        package = reading.outside_name(engine, call.receiver).partition(".")[0]
+        return reading.origin(engine, call.receiver) if package in self.packages else None
+
+    def may_declare(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
+        return self.adding_call in mentioned or (
+            not mentioned.isdisjoint(self.decorator_names)
+            and any(
+                facts.expressions[decorator][1] in self.decorator_names
+                and not _patches_a_name(facts, decorator)
+                for declaration in facts.declarations
+                for decorator in declaration.decorators
+            )
+        )
+
+    def declared(self, engine: Engine, file: SourceFile) -> Iterable[Declared]:
+        decorated: dict[tuple[str, int], str] = {
+            (entity.declarations[0].symbol, decorator.position): entity.id
+            for entity in reading.own_entities(file)
+            for decorator in reading.decorators(entity)
+        }
+        for call, owner, line in reading.calls_named(
+            engine, file, {self.adding_call, *self.decorator_names}
+        ):
+            handler = decorated.get((owner, call.position))
+            if handler is None and call.name != self.adding_call:
+                continue
+            router = self.router_of(engine, call)
+            pattern = reading.text(engine, call.argument(0, "path", "rule"))
+            if router is None or pattern is None:
+                continue
+            by_method = {"": [handler]} if handler else self.added_handlers(engine, call)
+            for method, handlers in by_method.items():
+                for one in [method] if method else _methods(engine, call):
+                    yield Declared(one, pattern, handlers, line, router)
+
+
+def _patches_a_name(facts: FactsBuilder, decorator: int) -> bool:
+    """`@mock.patch("a.b")` fills test suites, and its text is no path."""
+    _, name, _, *arguments = facts.expressions[decorator]
+    first = facts.expressions[arguments[0]] if arguments else (f.UNKNOWN, "")
+    return bool(name == "patch" and first[0] == f.STRING and first[1][:1] not in "/{")
+
+
+def _methods(engine: Engine, call: Written) -> list[str]:
+    if call.name in (*routes.METHODS, "trace", "websocket"):
+        return [call.name]
+    return reading.texts(engine, call.argument(None, "methods")) or ["GET"]

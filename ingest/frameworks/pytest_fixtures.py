@@ -1,0 +1,166 @@
+"""pytest: a test or fixture refers to the fixtures that it is given."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ingest import facts as f
+from ingest.frameworks import reading
+from ingest.frameworks.framework import Framework
+from ingest.frameworks.reading import Written
+from ingest.resolve import entities, members
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import Entity, SourceFile
+from ingest.resolve.output import Output
+from ingest.resolve.values import Instance, Value, upper_bound
+
+_FIXTURE_DECORATORS = ("pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture")
+_WRAPPERS = ("Generator", "Iterator", "AsyncGenerator", "AsyncIterator", "Awaitable")
+
+
+class Fixture(NamedTuple):
+    function: Entity
+    is_automatic: bool
+
+
+Fixtures = dict[str, Fixture]
+
+
+class PytestFixtures(Framework):
+    def injected(
+        self, engine: Engine, file: SourceFile, name: str, receiver: Value | None
+    ) -> Value | None:
+        owner = upper_bound(receiver)
+        own = _class_fixtures(engine, owner.entity) if type(owner) is Instance else []
+        for scope in own + visible_fixtures(engine, file):
+            if name in scope:
+                return _provided(engine, scope[name].function)
+        return None
+
+    def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
+        if not file.facts.test and not any("fixture" in e[1] for e in _decorator_calls(file)):
+            return
+        scopes = visible_fixtures(engine, file)
+        marks = [
+            item
+            for variable in file.entities("").get("pytestmark", ())
+            for item in reading.items(engine, Written(file, variable.declarations[0].value))
+        ]
+        _link_space(engine, file, "", scopes, marks, output)
+
+
+def _provided(engine: Engine, fixture: Entity) -> Value | None:
+    result = entities.result_type(engine, fixture, 0)
+    if type(result) is Instance and result.entity.name in _WRAPPERS and result.arguments:
+        return result.arguments[0]
+    return result
+
+
+def _class_fixtures(engine: Engine, entity: Entity) -> list[Fixtures]:
+    layers = [layer.entity for layer in entities.lineage(engine, entity).layers]
+    return [found for one in layers if (found := _fixtures(engine, one.file, one.body))]
+
+
+def _decorator_calls(file: SourceFile) -> Iterator[f.Expression]:
+    return (file.expressions[call] for d in file.facts.declarations for call in d.decorators)
+
+
+def visible_fixtures(engine: Engine, file: SourceFile) -> list[Fixtures]:
+    """The fixtures of a module and of the `conftest.py` files above it, nearest first."""
+    folder = posixpath.dirname(file.path)
+    above = engine.remember(("conftest", folder), _conftest_fixtures, engine, folder) or []
+    return [scope for scope in (*_module_fixtures(engine, file), *above) if scope]
+
+
+def _conftest_fixtures(engine: Engine, folder: str) -> list[Fixtures]:
+    scopes = []
+    while True:
+        if conftest := engine.file(posixpath.join(folder, "conftest.py")):
+            scopes += _module_fixtures(engine, conftest)
+        if not folder:
+            return scopes
+        folder = posixpath.dirname(folder)
+
+
+def _module_fixtures(engine: Engine, file: SourceFile) -> list[Fixtures]:
+    scopes = [_fixtures(engine, file, "")]
+    for plugins in engine.declared(file, "", "pytest_plugins"):
+        for name in reading.texts(engine, Written(file, plugins.declarations[0].value)):
+            module = file.language.find_module(engine, file, name)
+            files = map(engine.file, module.imported_paths() if module else ())
+            scopes += [_fixtures(engine, plugin, "") for plugin in files if plugin]
+    return scopes
+
+
+def _fixtures(engine: Engine, file: SourceFile, space: str) -> Fixtures:
+    return engine.remember(("fixtures", file, space), _list_fixtures, engine, file, space) or {}
+
+
+def _list_fixtures(engine: Engine, file: SourceFile, space: str) -> Fixtures:
+    found: Fixtures = {}
+    for entity in engine.listing(file, space):
+        function: Entity | None = entity
+        if entity.name == f.WILDCARD:
+            for declaration in entity.declarations:
+                module = engine.evaluate(file, declaration.value)
+                for other in map(engine.file, module.imported_paths() if module else ()):
+                    found.update(_fixtures(engine, other, "") if other else {})
+            continue
+        if entity.kind == f.ALIAS:
+            function = members.entity_of(members.value_of(engine, [entity], f.AS_VALUE))
+        if function is not None and function.id and (call := _fixture_call(engine, function)):
+            name = reading.text(engine, call.argument(None, "name")) or entity.name
+            found[name] = Fixture(function, call.argument(None, "autouse").name == "True")
+    return found
+
+
+def _fixture_call(engine: Engine, function: Entity) -> Written | None:
+    if function.kind != f.FUNCTION:
+        return None
+    engine.looked_up.add(function.key)
+    for call in reading.decorators(function):
+        if reading.imported_name(engine, call.callee) in _FIXTURE_DECORATORS:
+            return call
+    return None
+
+
+def _link_space(
+    engine: Engine,
+    file: SourceFile,
+    space: str,
+    scopes: list[Fixtures],
+    marks: list[Written],
+    output: Output,
+) -> None:
+    for entity in engine.listing(file, space):
+        if entity.kind == f.CLASS:
+            own = _class_fixtures(engine, entity)
+            inner_marks = marks + reading.decorators(entity)
+            _link_space(engine, file, entity.body, own + scopes, inner_marks, output)
+        elif entity.kind == f.FUNCTION and scopes:
+            is_fixture = _fixture_call(engine, entity) is not None
+            if is_fixture or entity.name.startswith("test"):
+                names = _requested(engine, entity, [] if is_fixture else marks)
+                if not is_fixture:
+                    names += [n for scope in scopes for n, one in scope.items() if one.is_automatic]
+                _link(entity, names, scopes, output)
+
+
+def _requested(engine: Engine, function: Entity, outer_marks: list[Written]) -> list[str]:
+    names = list(function.declarations[0].parameter_names)
+    for mark in outer_marks + reading.decorators(function):
+        if mark.name == "usefixtures":
+            names += [name for one in mark.arguments for name in reading.texts(engine, one)]
+        elif mark.name == "parametrize" and not mark.argument(2, "indirect").position:
+            given = ",".join(reading.texts(engine, mark.argument(0, "argnames")))
+            names = [name for name in names if name not in given.replace(" ", "").split(",")]
+    return names
+
+
+def _link(function: Entity, names: list[str], scopes: list[Fixtures], output: Output) -> None:
+    line = int(output.nodes[function.id][2]["line"])
+    for name in names:
+        # A fixture that asks for its own name gets the one that it overrides.
+        candidates = (scope[name].function.id for scope in scopes if name in scope)
+        if fixture := next((id for id in candidates if id != function.id), None):
+            output.add_edge(function.id, fixture, "references", line)

@@ -1,0 +1,212 @@
+"""Reading a library's calls out of facts: names, arguments, strings and where objects come from."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from ingest import facts as f
+from ingest.resolve import entities, members
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import Entity, SourceFile
+from ingest.resolve.values import External, Function, Instance, Slot, alternatives, upper_bound
+
+_NAMES = (f.NAME, f.TYPE_NAME, f.CALLEE_NAME)
+_MEMBERS = (f.MEMBER, f.TYPE_MEMBER, f.CALLEE_MEMBER)
+_FORMATTING = ("format", "__mod__")
+_PLACEHOLDER = re.compile(r"\{\w*\}|%(\(\w+\))?[sdv]")
+_MAX_STEPS = 12
+_MAX_TEXT = 1000
+UNKNOWN_TEXT = "{}"
+
+
+class Written(NamedTuple):
+    """An expression where it stands. `holder` is the variable or outermost function that has it."""
+
+    file: SourceFile
+    position: int
+    holder: str = ""
+
+    @property
+    def operator(self) -> int:
+        operator: int = self.file.expressions[self.position][0]
+        return operator
+
+    @property
+    def name(self) -> str:
+        name: str = self.file.expressions[self.position][1]
+        return name
+
+    @property
+    def operands(self) -> list["Written"]:
+        positions = self.file.expressions[self.position][2:]
+        return [Written(self.file, position, self.holder) for position in positions]
+
+    @property
+    def callee(self) -> "Written":
+        callee = self.operands[0] if self.operator == f.CALL else self._replace(position=0)
+        return callee.operands[0] if callee.operator == f.SPECIALIZE else callee
+
+    @property
+    def receiver(self) -> "Written":
+        """The `x` of a call `x.name(...)`."""
+        callee = self.callee
+        return callee.operands[0] if callee.operator in _MEMBERS else self._replace(position=0)
+
+    @property
+    def arguments(self) -> list["Written"]:
+        return [one for one in self.operands[1:] if one.operator != f.KEYWORD]
+
+    def argument(self, position: int | None, *keywords: str) -> "Written":
+        for one in self.operands[1:]:
+            if one.operator == f.KEYWORD and one.name in keywords:
+                return one.operands[0]
+        arguments = self.arguments
+        if position is None or not -len(arguments) <= position < len(arguments):
+            return self._replace(position=0)
+        return arguments[position]
+
+
+class Call(NamedTuple):
+    written: Written
+    owner: str
+    line: int
+
+
+def calls_named(engine: Engine, file: SourceFile, names: Container[str] | None) -> Iterator[Call]:
+    """From another file, this needs the file to have been found by an INSPECTED key."""
+    body = engine.remember(("body", file), file.facts.body)
+    return calls_in(file, body, names) if body else iter(())
+
+
+def calls_in(file: SourceFile, body: f.Body, names: Container[str] | None) -> Iterator[Call]:
+    for owner, kind, position, line in body.uses:
+        if kind == f.CALLS and (names is None or file.expressions[position][1] in names):
+            yield Call(Written(file, position, owner.partition(".")[0]), owner, line)
+
+
+def imported_name(engine: Engine, written: Written) -> str:
+    """The dotted name by which something is imported, even from inside the project."""
+    suffix = ""
+    for _ in range(_MAX_STEPS):
+        if written.operator == f.IMPORT:
+            return written.name + suffix
+        if written.operator in _MEMBERS:
+            suffix, written = f".{written.name}{suffix}", written.operands[0]
+            continue
+        declared = engine.declared(written.file, "", written.name)
+        if written.operator not in _NAMES or not declared or declared[0].kind != f.ALIAS:
+            break
+        written = written._replace(position=declared[0].declarations[0].value)
+    return ""
+
+
+def outside_name(engine: Engine, written: Written) -> str:
+    """The library name of a value, or of the library class that its class extends."""
+    for value in alternatives(upper_bound(engine.evaluate(written.file, written.position))):
+        outside = (
+            entities.lineage(engine, value.entity).outside if type(value) is Instance else value
+        )
+        if isinstance(outside, External):
+            return outside.name
+    return ""
+
+
+def origin(engine: Engine, written: Written) -> Written:
+    """The expression that makes an object, behind variables, imports and factories."""
+    for _ in range(_MAX_STEPS):
+        behind = _behind(engine, written)
+        if behind is None or not behind.position:
+            break
+        written = behind
+    return written
+
+
+def _behind(engine: Engine, written: Written) -> Written | None:
+    if written.operator in (f.UNION, f.FIRST, *written.file.language.passing_operators):
+        return written.operands[-1]
+    is_call = written.operator == f.CALL
+    value = engine.refer(written.file, (written.callee if is_call else written).position)
+    if not isinstance(value, Function if is_call else Slot) or value.entity.file.in_library:
+        return None
+    entity = value.entity
+    engine.looked_up.add(entity.key)
+    known = [declaration for declaration in entity.declarations if declaration.value]
+    if not known:
+        return None
+    declaration = next((d for d in known if not d.flags & f.DECLARED), known[0])
+    holder = declaration.symbol.partition(".")[0] if is_call else f"{entity.space}.{entity.name}"
+    return Written(entity.file, declaration.value, holder)
+
+
+def text(engine: Engine, written: Written, depth: int = 0) -> str | None:
+    """A string's content, constants filled in and `{}` for each part that is not known."""
+    written = origin(engine, written)
+    if depth > _MAX_STEPS // 3:
+        return None
+    if written.operator == f.STRING:
+        first, *rest = written.name.split(UNKNOWN_TEXT)
+        parts = [text(engine, part, depth + 1) for part in written.operands[:_MAX_STEPS]]
+        for part, after in zip([*parts, *[None] * len(rest)], rest, strict=False):
+            first += (UNKNOWN_TEXT if part is None else part) + after
+        return first[:_MAX_TEXT]
+    if written.operator == f.CALL and written.callee.name == "__add__" and written.arguments:
+        left = text(engine, written.receiver, depth + 1)
+        right = text(engine, written.arguments[0], depth + 1)
+        if left is not None or right is not None:
+            return "".join(UNKNOWN_TEXT if part is None else part for part in (left, right))
+    if written.operator == f.CALL and written.callee.name in _FORMATTING:
+        template = text(engine, written.receiver, depth + 1)
+        return template and _PLACEHOLDER.sub(UNKNOWN_TEXT, template)
+    return None
+
+
+def items(engine: Engine, written: Written) -> list[Written]:
+    """The items of a list or tuple; anything else is its own only item."""
+    made = origin(engine, written)
+    if made.operator in (f.COLLECTION, f.TUPLE):
+        return made.operands
+    return [written] if written.position else []
+
+
+def texts(engine: Engine, written: Written) -> list[str]:
+    return [found for item in items(engine, written) if (found := text(engine, item)) is not None]
+
+
+def field(engine: Engine, written: Written, name: str) -> Written:
+    """What an object literal gives for a key."""
+    record = engine.evaluate(written.file, written.position)
+    if type(record) is Instance and not record.entity.file.in_library:
+        engine.looked_up.add(record.entity.key)
+        for entity in engine.declared(record.entity.file, record.entity.body, name):
+            return Written(entity.file, entity.declarations[0].value)
+    return written._replace(position=0)
+
+
+def named_entity(engine: Engine, written: Written) -> Entity | None:
+    """The function, class or variable with a node that an expression names."""
+    named = engine.refer(written.file, written.position)
+    for value in (*alternatives(engine.read(named)), named):
+        entity = members.entity_of(value)
+        if entity is not None and entity.id:
+            return entity
+    return None
+
+
+def decorators(entity: Entity) -> list[Written]:
+    return [
+        Written(entity.file, position, declaration.symbol.partition(".")[0])
+        for declaration in entity.declarations
+        for position in declaration.decorators
+        if position
+    ]
+
+
+def own_entities(file: SourceFile) -> Iterator[Entity]:
+    """All that a file declares; from another file, under the same condition as `calls_named`."""
+    for space in {declaration.space: None for declaration in file.facts.declarations}:
+        for namesakes in file.entities(space).values():
+            yield from namesakes
+
+
+def node_id(file: SourceFile, owner: str) -> str:
+    return f"{file.path}::{owner}" if owner else file.path

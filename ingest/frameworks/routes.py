@@ -1,0 +1,176 @@
+"""What all web frameworks share: routes, and the prefixes that mounted routers give them."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ingest import facts as f
+from ingest.builder import FactsBuilder
+from ingest.frameworks import reading
+from ingest.frameworks.framework import Framework
+from ingest.frameworks.reading import Written
+from ingest.lookups import INSPECTED
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import SourceFile
+from ingest.resolve.output import Output
+
+METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+ANY_METHOD = "ANY"
+ROUTE_FILES = f"{INSPECTED}routes"
+
+_MAX_PREFIXES = 16
+_MAX_WRAPPERS = 4
+_PARAMETER = re.compile(
+    r"<(?:[^<>]*:)?(\w+)>"  # <int:id>
+    r"|\{\*?(\w+)(?:\.\.\.|:(?:[^{}]|\{[^{}]*\})*)?\}"  # {id}, {id:int}, {*rest}, {rest...}
+    r"|(?<![\w}]):([A-Za-z_]\w*)(?:\([^)]*\))?[?*+]?"  # :id, :id(\d+), :id?
+    r"|(?<=/)\*([A-Za-z_]\w*)"  # *rest
+)
+_TAKES_THE_REST = re.compile(r"(<path:\w+>|:path\}|\.\.\.\}|\{\*\w+\}|/\*\w*|\*\*)/?$")
+
+
+class Declared(NamedTuple):
+    """A route as it is written, before prefixes."""
+
+    method: str
+    pattern: str
+    handlers: list[str]
+    line: int
+    router: Written | None = None
+
+
+class Mount(NamedTuple):
+    parent: Written | None
+    prefix: str
+    child: Written
+    replaces_own_prefix: bool = False
+    written: Written | None = None
+
+
+class Route(NamedTuple):
+    id: str
+    method: str
+    pattern: str
+    handlers: list[str]
+    line: int
+    takes_the_rest: bool
+
+
+class WebFramework(Framework):
+    """A framework says which routes and mounts a file writes. Routers are `reading.origin`s."""
+
+    name: str
+    mounting_calls: frozenset[str] = frozenset()
+
+    def may_declare(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
+        """A quick test that errs towards yes; `declared` checks what the names are."""
+        raise NotImplementedError
+
+    def may_mount(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
+        return not mentioned.isdisjoint(self.mounting_calls)
+
+    def declared(self, engine: Engine, file: SourceFile) -> Iterable[Declared]:
+        raise NotImplementedError
+
+    def mounts(self, engine: Engine, file: SourceFile) -> Iterable[Mount]:
+        return ()
+
+    def own_prefix(self, engine: Engine, router: Written) -> str:
+        return ""
+
+    def derived_from(self, engine: Engine, router: Written) -> Written | None:
+        """The router that this one is a group of, as in `r.Group("/v1")`."""
+        return None
+
+    def join(self, prefix: str, pattern: str) -> str:
+        return f"{prefix.rstrip('/')}/{pattern.lstrip('/')}" if pattern else prefix
+
+    def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
+        if self.may_declare(facts, mentioned):
+            yield from (ROUTE_FILES, f"routes {self.name}")
+        if self.may_mount(facts, mentioned):
+            yield f"{INSPECTED}mounts {self.name}"
+
+    def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
+        for route in self.routes(engine, file):
+            props = {
+                "method": route.method,
+                "pattern": route.pattern,
+                "path": file.path,
+                "line": str(route.line),
+                "name": f"{route.method} {route.pattern}",
+            }
+            output.add_node(route.id, "route", props)
+            output.add_edge(file.path, route.id, "contains")
+            for handler in route.handlers:
+                output.add_edge(route.id, handler, "handled_by")
+
+    def routes(self, engine: Engine, file: SourceFile) -> list[Route]:
+        if f"routes {self.name}" not in file.facts.shares:
+            return []
+        routes = []
+        for declared in self.declared(engine, file):
+            for prefix in self.prefixes(engine, declared.router):
+                written = self.join(prefix, declared.pattern)
+                pattern = "/" + _PARAMETER.sub(_spell_parameter, written).lstrip("/")
+                method = declared.method.upper()
+                id = f"{file.path}::{method} {pattern}"
+                rest = _TAKES_THE_REST.search(written) is not None
+                routes.append(Route(id, method, pattern, declared.handlers, declared.line, rest))
+        return routes
+
+    def prefixes(self, engine: Engine, router: Written | None) -> list[str]:
+        if router is None:
+            return [""]
+        return engine.remember((self, router), self._prefixes, engine, router) or []
+
+    def _prefixes(self, engine: Engine, router: Written) -> list[str]:
+        own = self.own_prefix(engine, router)
+        mounts = self.mounts_of(engine, router)
+        if parent := self.derived_from(engine, router):
+            mounts = [*mounts, Mount(parent, "", router)]
+        found = [
+            self.join(self.join(outer, mount.prefix), "" if mount.replaces_own_prefix else own)
+            for mount in mounts
+            for outer in self.prefixes(engine, mount.parent)
+        ]
+        return list(dict.fromkeys(found))[:_MAX_PREFIXES] or [own]
+
+    def mounts_of(self, engine: Engine, router: Written) -> list[Mount]:
+        return (engine.remember(self, self._all_mounts, engine) or {}).get(router, [])
+
+    def _all_mounts(self, engine: Engine) -> dict[Written, list[Mount]]:
+        by_child: dict[Written, list[Mount]] = {}
+        for path in engine.providers(f"{INSPECTED}mounts {self.name}"):
+            file = engine.file(path)
+            for mount in self.mounts(engine, file) if file else ():
+                by_child.setdefault(mount.child, []).append(mount)
+        return by_child
+
+
+def _spell_parameter(match: re.Match[str]) -> str:
+    return f"{{{match[match.lastindex or 0]}}}"
+
+
+def handlers(engine: Engine, written: Written, depth: int = 0) -> list[str]:
+    """The function that an argument is, or else those that it wraps, as in `guard(view)`."""
+    if entity := reading.named_entity(engine, written):
+        return [entity.id]
+    if written.operator != f.CALL or depth > _MAX_WRAPPERS:
+        return []
+    for argument in reversed(written.arguments):
+        if found := handlers(engine, argument, depth + 1):
+            return found
+    return handlers(engine, written.callee, depth + 1)
+
+
+def calls_with_path(facts: FactsBuilder, names: frozenset[str], arguments: int) -> bool:
+    """Whether one of `names` is called with at least so many arguments, the first like a path."""
+    expressions = facts.expressions
+    return any(
+        e[0] == f.CALL
+        and e[1] in names
+        and len(e) >= 3 + arguments
+        and (expressions[e[3]][0] != f.STRING or expressions[e[3]][1][:1] in "/*{")
+        for e in expressions
+    )
