@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import importlib.util
 import io
 import os
 import sys
@@ -50,11 +49,7 @@ class LazyCommands(Mapping[str, Any]):
         return typer.main.get_command(holder)
 
     def __iter__(self) -> Iterator[str]:
-        return (
-            name
-            for name, module in COMMAND_MODULES.items()
-            if importlib.util.find_spec(f"relatix.cli.{module}")
-        )
+        return iter(COMMAND_MODULES)
 
     def __len__(self) -> int:
         return len(COMMAND_MODULES)

@@ -9,7 +9,6 @@ from typing import Any
 import mcp.types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.shared.exceptions import MCPError
 
 from relatix.operations.operation import Operation
 from relatix.operations.paging import within_ceiling
@@ -49,10 +48,8 @@ def build_server(name: str, service: Service, tools: Sequence[Operation[Any, Any
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         if params.name not in by_name:
-            raise MCPError(
-                code=types.INVALID_PARAMS,
-                message=f"Unknown tool {params.name[:80]!r}; the tools are: {', '.join(by_name)}",
-            )
+            known = ", ".join(by_name)
+            return _reply(f"Error: unknown tool {params.name[:80]!r}; use one of {known}", True)
         return await _call(service, by_name[params.name], params.arguments or {}, context)
 
     server = Server(
@@ -101,6 +98,10 @@ async def _call(
         text, failed = within_ceiling(f"Error: {failure_message(error)}"), True
     outcome = "failed" if failed else "answered"
     logger.debug("%s %s in %.1f ms", operation.name, outcome, (time.monotonic() - started) * 1000)
+    return _reply(text, failed)
+
+
+def _reply(text: str, failed: bool) -> types.CallToolResult:
     # A file name that is not UTF-8 holds surrogates, which JSON cannot carry.
     text = text.encode(errors="replace").decode()
     return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)

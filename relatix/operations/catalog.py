@@ -35,6 +35,6 @@ def tools(
         operation
         for toolset in TOOLSETS
         if toolset in toolsets
-        for operation in operations().values()
+        for _, operation in sorted(operations().items())
         if operation.toolset == toolset and (operation.effect == "read" or not read_only)
     ]

@@ -5,14 +5,16 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from relatix.graph import GraphView, Node
+from relatix.graph import Edge, GraphView, Node
 from relatix.graph.checks import check_name
-from relatix.graph.records import Direction, Neighbor
+from relatix.graph.records import Direction
 from relatix.limits import PAGE_ROWS
 from relatix.operations.operation import Operation
 from relatix.operations.paging import ROW_CHARACTERS, Cursor, Limit, Page, paginate, within_ceiling
 from relatix.operations.path_tool import QUERY_PATHS
+from relatix.queries.links import possible_callers
 from relatix.queries.names import resolve_name
+from relatix.queries.wording import counted, shortened
 from relatix.workspace import Workspace
 
 # Numbers and booleans are let in, and the graph stores their JSON text.
@@ -23,6 +25,8 @@ Replace = Annotated[bool, Meta(description="Overwrite if it exists")]
 
 # Of an indexed node, the rest is in its id or is too long for a list.
 _LISTED_INDEX_PROPS = ("name", "line", "kind", "signature")
+# Of each prop. A memory is a neighbor of its code, and may be pages long.
+_NEIGHBOR_CHARACTERS = 300
 
 
 class NodeId(Struct):
@@ -55,9 +59,17 @@ class NeighborsQuery(Struct):
     cursor: Cursor = None
 
 
+class NeighborRow(Struct):
+    node: Node
+    edges: list[Edge]
+    stale: list[Edge]
+    """Those of `edges` that someone made to code which has changed since."""
+
+
 class Neighbors(Struct):
     node: str
-    neighbors: Page[Neighbor]
+    neighbors: Page[NeighborRow]
+    possible_callers: int
 
 
 class FindQuery(Struct):
@@ -79,17 +91,18 @@ def _add_node(workspace: Workspace, node: NewNode) -> NewNode:
 
 
 def _add_edge(workspace: Workspace, edge: NewEdge) -> NewEdge:
-    workspace.graph.add_edge(edge.source, edge.target, edge.label, edge.props, replace=edge.replace)
+    graph = workspace.graph_of(edge.source)
+    graph.add_edge(edge.source, edge.target, edge.label, edge.props, replace=edge.replace)
     return edge
 
 
 def _delete_node(workspace: Workspace, node: NodeId) -> NodeId:
-    workspace.graph.delete_node(node.id)
+    workspace.graph_of(node.id).delete_node(node.id)
     return node
 
 
 def _delete_edge(workspace: Workspace, edge: EdgeId) -> EdgeId:
-    workspace.graph.delete_edge(edge.source, edge.target, edge.label)
+    workspace.graph_of(edge.source).delete_edge(edge.source, edge.target, edge.label)
     return edge
 
 
@@ -100,12 +113,15 @@ def _query_neighbors(workspace: Workspace, query: NeighborsQuery) -> Neighbors:
     neighbors = view.neighbors(node.id, query.direction, query.label, query.type)
     page = paginate(
         neighbors,
-        lambda neighbor: neighbor,
+        lambda near: NeighborRow(near.node, near.edges, [*filter(workspace.is_stale, near.edges)]),
         lambda neighbor: _neighbor_row(node.id, neighbor),
         limit=query.limit,
         cursor=query.cursor,
     )
-    return Neighbors(node.id, page)
+    possible = 0
+    if node.origin != "notes" and query.direction != "out" and query.label in ("", "calls"):
+        possible = len(possible_callers(view, node, view.adjacent(node.id, "in", "calls")))
+    return Neighbors(node.id, page, possible)
 
 
 def _query_find(workspace: Workspace, query: FindQuery) -> Found:
@@ -124,7 +140,11 @@ def _neighbors_text(result: Neighbors) -> str:
     page = result.neighbors
     heading = f"Found {page.total} neighbors for node '{result.node}':"
     rows = (_neighbor_row(result.node, neighbor) for neighbor in page.rows)
-    return "\n".join([heading, *rows, *page.footer()])
+    lines = [heading, *rows, *page.footer()]
+    if result.possible_callers:
+        count = counted(result.possible_callers, "possible caller")
+        lines.append(f"Apart from these proven edges it has {count}; explain lists them.")
+    return "\n".join(lines)
 
 
 def _found_text(result: Found) -> str:
@@ -133,13 +153,15 @@ def _found_text(result: Found) -> str:
     return "\n".join([f"Found {page.total} nodes matching criteria:", *rows, *page.footer()])
 
 
-def _neighbor_row(center: str, neighbor: Neighbor) -> str:
+def _neighbor_row(center: str, neighbor: NeighborRow) -> str:
     node = neighbor.node
     edges = ", ".join(
-        f"{'out' if edge.source == center else 'in'}: {edge.label}{_braced(edge.props)}"
+        f"{'out' if edge.source == center else 'in'}: {edge.label}"
+        f"{' (stale)' if edge in neighbor.stale else ''}{_braced(edge.props)}"
         for edge in neighbor.edges
     )
-    props = "" if node.origin == "index" else _braced(node.props)
+    notes = {} if node.origin == "index" else node.props
+    props = _braced({name: shortened(text, _NEIGHBOR_CHARACTERS) for name, text in notes.items()})
     return within_ceiling(f"- {node.id} (type: {node.type}) [{edges}]{props}", ROW_CHARACTERS)
 
 

@@ -99,7 +99,7 @@ HUGE = b'{"jsonrpc":"2.0","id":9,"method":"ping","params":{"x":"%s"}}' % (b"x" *
         (rb'{"jsonrpc": "2.0", "id": 5, "method": "ping", "params": {"x": "\ud800"}}', -32600, 5),
         (b'{"jsonrpc": "2.0", "id": 6, "method": "dance"}', -32601, 6),
         (
-            b'{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": "x"}}',
+            b'{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": 1}}',
             -32602,
             7,
         ),

@@ -52,8 +52,7 @@ def test_toolsets_and_read_only(project, start_server):
     server = start_server("relatix", "serve", "--toolsets", "graph", "--read-only", cwd=project)
     assert set(server.tools()) == {"query_neighbors", "query_paths", "query_find"}
     assert "explain" not in server.greeting["instructions"]
-    refused = server.request("tools/call", {"name": "add_node", "arguments": {"id": "a"}})
-    assert "Unknown tool" in refused["error"]["message"]
+    assert server.call("add_node", id="a").startswith("Error: unknown tool")
 
 
 @pytest.mark.parametrize(
@@ -83,6 +82,34 @@ def test_queries_take_names_and_writes_take_ids(server):
     assert server.call("add_edge", to="rate", **link).startswith("Error: node not found")
     assert server.call("add_edge", to="shop/tax.py::rate", **link).startswith("Success")
     assert server.call("delete_node", id="shop/tax.py::rate").startswith("Error: ")
+
+
+def test_what_is_not_proven_is_kept_apart(server, project):
+    (project / "guess.py").write_text("def guess(thing): return thing.total()\n")
+    assert "1 possible caller;" in server.call("query_neighbors", node="Cart.total")
+    paths = server.call("query_paths", from_="guess", to="rate")
+    assert paths.startswith("Found 0 paths") and "possible, not proven" in paths
+
+
+def test_using_a_class_is_no_path_to_its_members(server, project):
+    (project / "make.py").write_text("from shop.cart import Cart\ndef make(): return Cart()\n")
+    assert server.call("query_paths", from_="make", to="rate").startswith("Found 0 paths")
+    assert server.call("query_paths", from_="Cart", to="Cart.total").startswith("Found 1 paths")
+
+
+def test_an_edge_to_changed_code_is_stale(server, project):
+    (project / "job.py").write_text("def job(): return 1\n")
+    server.call("add_node", id="cron")
+    server.call("add_edge", from_="cron", to="job.py::job", label="runs")
+    assert "[out: runs]" in server.call("query_neighbors", node="cron")
+    (project / "job.py").write_text("def job(): return 22\n")
+    assert "[out: runs (stale)]" in server.call("query_neighbors", node="cron")
+
+
+def test_a_global_memory_can_be_deleted(server):
+    memory = server.call("add_memory", text="Tabs", scope="global").split()[1].rstrip(".")
+    assert server.call("delete_node", id=memory).startswith("Successfully")
+    assert server.call("search_memory", scope="global").startswith("Found 0")
 
 
 def test_an_answer_follows_the_edit_just_before_it(server, project):

@@ -15,9 +15,9 @@ let camera = { scene: null };
 
 /**
  * `boxes` are `{key, x, y, width, height, element}`. `links` are `{from, to, points, label,
- * possible, faint, weight, text}`, where the ends are keys and `points` are `[x, y]` pairs.
+ * possible, weight, text}`, where the ends are keys and `points` are `[x, y]` pairs.
  */
-export function diagram({ scene, boxes, links, vertical = false, centre, legend }) {
+export function diagram({ scene, boxes, links, vertical = false, centre, legend, onPoint }) {
   const curves = links.map((link) => curve(link, vertical));
   const world = h(".world", svg("svg", curves), boxes.map(placed));
   const bounds = boundsOf(boxes);
@@ -56,7 +56,7 @@ export function diagram({ scene, boxes, links, vertical = false, centre, legend 
     links.forEach((link, at) =>
       curves[at].classList.toggle("lit", [link.from, link.to].includes(key)),
     );
-    world.classList.toggle("pointing", key !== null && links.some((link) => link.faint));
+    onPoint?.(key);
   }
 
   function mount() {
@@ -71,21 +71,38 @@ export function diagram({ scene, boxes, links, vertical = false, centre, legend 
       camera.held = held;
       move(0, 0);
       const added = boxes.filter((box) => !camera.keys.has(box.key));
-      if (held && added.length) reveal([held, ...added]);
+      if (held && added.length) glide(() => makeRoom([held, ...added]));
     }
     camera.keys = new Set(boxes.map((box) => box.key));
   }
 
+  function makeRoom(wanted) {
+    const scale = fittingScale();
+    if (scale >= camera.scale) reveal(boxes);
+    else if (scale < SMALLEST_READABLE) reveal(wanted);
+    else fit(SMALLEST_READABLE);
+  }
+
+  // The pause keeps a card under the pointer for the second half of a double click.
+  function glide(change) {
+    const before = world.style.transform;
+    change();
+    const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : 250;
+    const timing = { delay: 250, duration, easing: "ease-out", fill: "backwards" };
+    world.animate({ transform: [before, world.style.transform] }, timing);
+  }
+
+  function fittingScale() {
+    const width = (frame.clientWidth - 2 * MARGIN) / bounds.width;
+    return Math.min(1, width, (frame.clientHeight - 3 * MARGIN) / bounds.height);
+  }
+
   function fit(smallest) {
     const [width, height] = [frame.clientWidth, frame.clientHeight - MARGIN];
-    const fitting = Math.min(
-      (width - 2 * MARGIN) / bounds.width,
-      (height - 2 * MARGIN) / bounds.height,
-    );
-    const scale = Math.max(smallest, Math.min(1, fitting));
+    const scale = Math.max(smallest, fittingScale());
     const middle = boundsOf([centre ?? bounds]);
     const offset = (room, start, size, wanted) => {
-      if (size * scale <= room - 2 * MARGIN) return (room - size * scale) / 2 - start * scale;
+      if (size * scale <= room - MARGIN) return (room - size * scale) / 2 - start * scale;
       const [first, last] = [MARGIN - start * scale, room - MARGIN - (start + size) * scale];
       return Math.min(first, Math.max(last, room / 2 - wanted * scale));
     };
@@ -184,7 +201,7 @@ function boundsOf(boxes) {
   return { x, y, width, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
 }
 
-function curve({ points, label, possible, faint, weight = 1, text }, vertical) {
+function curve({ points, label, possible, weight = 1, text }, vertical) {
   const along = vertical ? 1 : 0;
   const [before, tip] = points.slice(-2);
   const forward = Math.sign(tip[along] - before[along]) || 1;
@@ -198,7 +215,7 @@ function curve({ points, label, possible, faint, weight = 1, text }, vertical) {
   const [x, y] = [0, 1].map((axis) => (points[0][axis] + points[1][axis]) / 2);
   return svg(
     "g.link",
-    { "data-label": label, is: { possible, faint } },
+    { "data-label": label, is: { possible } },
     svg("path", { d: `M${points[0]}${path.join("")}`, "stroke-width": 0.5 + weight }),
     svg("polygon", { points: [tip, ...corners].join(" ") }),
     text && svg("text", { x, y }, text),

@@ -5,12 +5,11 @@ const LANE = 10;
 
 /**
  * Gives each box `x` and `y`, and each link `points`. Boxes are `{key, width, height}` and links
- * `{from, to, weight}`. A `faint` link is drawn but has no say in the layout.
+ * `{from, to}`. `order` says which boxes belong higher, where the links alone do not.
  */
-export function layOut(boxes, links, { gapX, gapY, perRow = Infinity }) {
+export function layOut(boxes, links, { order, gapX, gapY, perRow = Infinity }) {
   const byKey = new Map(boxes.map((box) => [box.key, box]));
-  const shaping = links.filter((link) => !link.faint);
-  const rowOf = assignRows(downwardOrder([...byKey.keys()], links), shaping, perRow);
+  const rowOf = assignRows(order ?? downwardOrder([...byKey.keys()], links), links, perRow);
   const rows = [];
   const addTo = (row, item) => {
     (rows[row] ??= []).push(Object.assign(item, { row, above: [], below: [] }));
@@ -20,7 +19,7 @@ export function layOut(boxes, links, { gapX, gapY, perRow = Infinity }) {
 
   // A link that skips rows gets a narrow lane in each, so that it passes between the cards.
   const chains = new Map();
-  for (const link of shaping) {
+  for (const link of links) {
     const [top, bottom] = [byKey.get(link.from), byKey.get(link.to)].sort((a, b) => a.row - b.row);
     const chain = [top];
     for (let row = top.row + 1; row < bottom.row; row++) {
@@ -50,7 +49,7 @@ export function layOut(boxes, links, { gapX, gapY, perRow = Infinity }) {
     }
   }
   for (const link of links) {
-    link.points = pointsAlong(chains.get(link) ?? [byKey.get(link.from), byKey.get(link.to)]);
+    link.points = pointsAlong(chains.get(link));
   }
 }
 

@@ -23,11 +23,17 @@ export function mark(type) {
   return h("span.mark", { "data-type": known && type, title: type }, known ? MARKS.get(type) : "•");
 }
 
+function nameParts(node) {
+  const separator =
+    { file: "/", module: "/", import: ":", route: " " }[node.type] ?? (node.path ? "." : ":");
+  const start = node.name.replace(/\/\*?$/, "").lastIndexOf(separator) + 1;
+  return [node.name.slice(0, start), node.name.slice(start)];
+}
+
 /** The last part stands out, and is the last to be cut. */
 export function name(node) {
-  const separator = { file: "/", import: ":", route: " " }[node.type] ?? (node.path ? "." : ":");
-  const start = node.name.lastIndexOf(separator) + 1;
-  return h("span.name", h("span", node.name.slice(0, start)), h("b", node.name.slice(start)));
+  const [owner, own] = nameParts(node);
+  return h("span.name", h("span", owner), h("b", own));
 }
 
 /** `path:line`, which loses its start when there is no room. */
@@ -40,6 +46,19 @@ export function summary(node, line) {
   return [
     mark(node.type),
     h("span.lines", name(node), place(node, line)),
+    node.test && h("span.tag", "test"),
+  ];
+}
+
+/** For a narrow card: the last part of the name alone, above its owner and its file's name. */
+export function brief(node, line = node.line) {
+  const [owner, own] = nameParts(node);
+  const file = node.path.slice(node.path.lastIndexOf("/") + 1);
+  const where = line && node.path ? `${file}:${line}` : !owner && node.type;
+  const detail = [owner.slice(0, -1), where].filter(Boolean).join(" · ");
+  return [
+    mark(node.type),
+    h("span.lines", h("span.name", h("b", own)), h("span.place", h("bdi", detail))),
     node.test && h("span.tag", "test"),
   ];
 }

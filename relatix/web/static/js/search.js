@@ -35,6 +35,7 @@ export function searchBox({ placeholder, value = "", shortcut, onPick }) {
     for (let query; query !== input.value;) {
       query = input.value;
       if (!query.trim()) return show([]);
+      if (list.hidden) show([], "Searching…");
       try {
         const { results } = await ask("search", { query, limit: RESULTS });
         if (document.activeElement === input) show(results.rows, "Nothing matches.");

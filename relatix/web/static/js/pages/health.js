@@ -35,9 +35,9 @@ export async function render(params) {
     index && [
       box("Resolved calls, by language", languages(index)),
       h(".columns", box("Nodes", bars(index.nodes)), box("Edges", bars(index.edges))),
-      box("Problem files", problems(index.problems)),
     ],
     box("Stores", facts(stores)),
+    index && box("Problem files", problems(index.problems)),
   );
 }
 

@@ -2,14 +2,14 @@
 
 import { about, ask } from "../api.js";
 import { diagram } from "../diagram.js";
-import { counted, h, notice, number, section as part } from "../dom.js";
+import { counted, h, notice, number, replace, section as part } from "../dom.js";
 import { downwardOrder, layOut } from "../layers.js";
-import { fromId, mark, nodeRow } from "../nodes.js";
+import { fromId, mark, name as nameOf, nodeRow } from "../nodes.js";
 import { href, symbolHref } from "../routes.js";
 
 export const section = "explore";
 
-const CARD = { width: 168, height: 50 };
+const CARD = { width: 176, height: 50 };
 const DRAWN_MODULES = 30;
 const DRAWN_USES = 3;
 const LISTED = 8;
@@ -20,13 +20,14 @@ export async function render(params) {
   const [survey, { project }] = await Promise.all([ask("overview", { path }), about()]);
   const hasServices = !path && survey.services.length > 0;
   const showServices = hasServices && params.get("show") !== "modules";
-  const items = showServices ? serviceItems(survey.services) : moduleItems(survey.modules);
-  const tab = (show, on) =>
-    h("a.button", { href: href("map", { show }), "aria-current": on && "true" }, show);
+  const items = showServices ? serviceItems(survey.services) : moduleItems(survey);
+  const tab = (title, show, on) =>
+    h("a.button", { href: href("map", { show }), "aria-current": on && "true" }, title);
   const bar = h(
     ".bar",
     crumbs(project, survey.path),
-    hasServices && h(".tabs", tab("services", showServices), tab("modules", !showServices)),
+    hasServices &&
+      h(".tabs", tab("Services", "", showServices), tab("Modules", "modules", !showServices)),
   );
   const empty = notice(
     "No indexed code here",
@@ -51,13 +52,12 @@ function moduleHref(path) {
   return /[/*]$/.test(path) ? href("map", { path: path.replace(/\/$/, "") }) : symbolHref(path);
 }
 
-function moduleItems(modules) {
-  const paths = modules.map((module) => module.path);
-  const folder = paths[0]?.replace(/[^/]*\/?$/, "");
+function moduleItems({ modules, path: folder }) {
+  const inside = (path) => path.slice(folder ? folder.length + 1 : 0).replace(/^\*?$/, path);
   return modules.slice(0, DRAWN_MODULES).map(({ path, files, symbols, doc, uses }) => ({
     key: path,
     type: /[/*]$/.test(path) ? "module" : "file",
-    name: path.startsWith(folder) && path !== `${folder}*` ? path.slice(folder.length) : path,
+    name: inside(path),
     detail: [/[/*]$/.test(path) && counted(files, "file"), counted(symbols, "symbol")],
     title: `${path}\n${doc}`.trim(),
     url: moduleHref(path),
@@ -90,42 +90,54 @@ function serviceItems(services) {
 
 function drawing(scene, items) {
   const keys = items.map((item) => item.key);
-  const links = items.flatMap(({ key, uses }) =>
+  const uses = items.flatMap(({ key, uses }) =>
     uses.filter(({ to }) => keys.includes(to)).map((use) => ({ from: key, ...use })),
   );
-  const most = Math.max(...links.map((link) => link.count));
-  const rank = new Map(downwardOrder(keys, links).map((key, at) => [key, at]));
-  const strongest = skeleton(links.filter(({ from, to }) => rank.get(from) < rank.get(to)));
-  for (const link of links) {
-    // Between services, each dependency matters. Between modules, all of them make a hairball.
-    link.faint = !link.labels && !strongest.has(link);
-    link.label = rank.get(link.from) < rank.get(link.to) ? "uses" : "cycle";
-    link.weight = link.labels ? 1 : 0.6 + 1.9 * Math.sqrt(link.count / most);
-    link.text = link.labels?.join(", ").replaceAll("_", " ") ?? number(link.count);
-  }
-  const boxes = items.map(({ key, type, name, detail, title, url, share }) => {
-    const lines = h(
-      "span.lines",
-      h("span.name", h("b", name)),
-      h("span.detail", detail.filter(Boolean).join(" · ")),
-    );
-    const size = share > 0 && h("span.size", { style: { width: `${100 * share}%` } });
-    return {
-      key,
-      ...CARD,
-      element: h("a.card.module", { href: url, title: title ?? key }, mark(type), lines, size),
-    };
-  });
-  layOut(boxes, links, { gapX: 24, gapY: links.some((link) => link.labels) ? 72 : 40, perRow: 5 });
+  const most = Math.max(...uses.map((use) => use.count));
+  const order = downwardOrder(keys, uses);
+  const downward = ({ from, to }) => order.indexOf(from) < order.indexOf(to);
+  // Between services, each dependency matters. Between modules, all of them make a hairball.
+  const ofServices = items[0].type === "service";
+  const links = (ofServices ? uses : skeleton(uses.filter(downward))).map((use) => ({
+    ...use,
+    label: downward(use) ? "uses" : "cycle",
+    weight: ofServices ? 1 : 0.6 + 1.9 * Math.sqrt(use.count / most),
+    text: use.labels?.join(", ").replaceAll("_", " "),
+  }));
+  const boxes = items.map((item) => ({ key: item.key, ...CARD, element: card(item) }));
+  layOut(boxes, links, { order, gapX: 24, gapY: ofServices ? 76 : 46, perRow: 5 });
   const legend = [
-    h("span", { "data-label": "uses" }, "depends on"),
-    links.some((link) => link.label === "cycle") &&
-      h("span", { "data-label": "cycle" }, "closes a cycle"),
-    links.some((link) => link.faint) && "Point at a module to see all of its imports.",
+    h("span", { "data-label": "uses" }, ofServices ? "depends on" : "main imports"),
+    !links.every(downward) && h("span", { "data-label": "cycle" }, "closes a cycle"),
+    !ofServices && "Point at a module to see them all, in files.",
   ];
-  const element = diagram({ scene, boxes, links, vertical: true, legend });
-  element.classList.toggle("counts", !links.some((link) => link.labels));
-  return element;
+  const onPoint = (key) => ofServices || showImports(key, boxes, uses);
+  return diagram({ scene, boxes, links, vertical: true, legend, onPoint });
+}
+
+function card({ key, type, name, detail, title = key, url, share }) {
+  return h(
+    "a.card.module",
+    { href: url, title },
+    share === undefined && mark(type),
+    h("span.lines", nameOf({ name, type }), h("span.detail", detail.filter(Boolean).join(" · "))),
+    share > 0 && h("span.size", { style: { width: `calc(${share} * (100% - 1.4rem))` } }),
+    h("span.badges"),
+  );
+}
+
+/** Marks each module that the pointed one imports or is imported by, and dims the rest. */
+function showImports(pointed, boxes, uses) {
+  const count = (user, used) => uses.find(({ from, to }) => from === user && to === used)?.count;
+  for (const { key, element } of boxes) {
+    const [using, used] = [count(key, pointed), count(pointed, key)];
+    replace(
+      element.querySelector(".badges"),
+      using && h("span.using", `uses it: ${number(using)}`),
+      used && h("span.used", `it uses: ${number(used)}`),
+    );
+    element.classList.toggle("dim", pointed !== null && key !== pointed && !using && !used);
+  }
 }
 
 /** Each module's strongest few links, less those that a chain of others already implies. */
@@ -150,7 +162,7 @@ function skeleton(links) {
   const stranded = [...arriving].filter(
     ([key]) => !kept.some(({ from, to }) => from === key || to === key),
   );
-  return new Set([...kept, ...stranded.map(([, own]) => own[0])]);
+  return [...kept, ...stranded.map(([, own]) => own[0])];
 }
 
 function panel(survey, project) {

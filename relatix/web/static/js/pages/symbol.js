@@ -4,25 +4,25 @@
 
 import { ask } from "../api.js";
 import { diagram, legendOf } from "../diagram.js";
-import { counted, h, number, replace } from "../dom.js";
-import { nodeRow, summary } from "../nodes.js";
+import { h, number, replace } from "../dom.js";
+import { brief, nodeRow } from "../nodes.js";
 import { nodePanel } from "../panel.js";
 import { changed, go, note, symbolHref } from "../routes.js";
 
 export const section = "explore";
 
-const CARD = { width: 232, height: 44 };
-const GAP = { x: 64, y: 8 };
+const CARD = { width: 224, height: 44 };
+const GAP = { x: 56, y: 8 };
 const HEADING_HEIGHT = 28;
 const MORE_HEIGHT = 28;
-const ROWS = { centre: 8, nested: 6 };
+const ROWS = { centre: 8, nested: 6, possible: 3 };
 const LIST_ROWS_AT_ONCE = 100;
 const ALL = 1_000_000;
 
 export async function render(params) {
   const query = { symbol: params.get("id") ?? "", limit: ROWS.centre, possible: true };
   const { node, groups } = await ask("neighborhood", query);
-  const centre = { key: "centre", node, groups };
+  const centre = { key: "centre", node, groups: structuredClone(groups) };
   await unfold(centre, new Set(params.getAll("open")));
 
   const drawing = new TreeDrawing(centre, params);
@@ -51,7 +51,9 @@ async function unfold(centre, open) {
   for (let level = [centre]; level.length;) {
     const opened = [];
     for (const group of level.flatMap((card) => card.groups)) {
-      group.cards = group.branches.map(({ node, edge }) => {
+      const branches = group.branches.slice(0, group.possible ? ROWS.possible : undefined);
+      group.left = group.total - branches.length;
+      group.cards = branches.map(({ node, edge }) => {
         // A node may appear twice; each of its cards has its own key.
         let key = `${group.side} ${node.id}`;
         while (keys.has(key)) key += "'";
@@ -67,7 +69,7 @@ async function unfold(centre, open) {
 
 async function fetchGroups(card) {
   const query = { symbol: card.node.id, direction: card.side, limit: ROWS.nested, possible: true };
-  card.groups = (await ask("neighborhood", query)).groups.map((group) => ({ ...group }));
+  card.groups = structuredClone((await ask("neighborhood", query)).groups);
 }
 
 function linesWrittenBy(card) {
@@ -109,9 +111,8 @@ class TreeDrawing {
         y += height;
       }
       headingBox.y = group.cards[0].y - HEADING_HEIGHT;
-      if (!group.rest) continue;
-      const { count, files } = group.rest;
-      const words = `${number(count)} more${files > 1 ? ` in ${counted(files, "file")}` : ""}`;
+      if (!group.left) continue;
+      const words = `${number(group.left)} more`;
       const url = changed({ list: groupKey, filter: "" });
       const row = group.cards.at(-1).y + CARD.height + GAP.y / 2;
       this.addBox(`more ${groupKey}`, h("a.rest", { href: url }, words), x, row, MORE_HEIGHT - 4);
@@ -149,7 +150,7 @@ class TreeDrawing {
           go(symbolHref(node.id));
         },
       },
-      summary(node, side === "in" ? edge.lines[0] : undefined),
+      brief(node, side === "in" ? edge.lines[0] : undefined),
     );
     this.boxes.push(Object.assign(card, CARD, { x, y, element }));
     this.cards.push(card);
@@ -169,7 +170,7 @@ class TreeDrawing {
 function heightOf(card, side) {
   let height = 0;
   for (const group of card.groups.filter((group) => group.side === side)) {
-    height += HEADING_HEIGHT + (group.rest ? MORE_HEIGHT : 0);
+    height += HEADING_HEIGHT + (group.left ? MORE_HEIGHT : 0);
     for (const child of group.cards) height += Math.max(CARD.height + GAP.y, heightOf(child, side));
   }
   return height;
