@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ingest.resolve.engine import Engine
     from ingest.resolve.files import Entity, SourceFile
     from ingest.resolve.output import Output
-    from ingest.resolve.values import Instance, Value
+    from ingest.resolve.values import Function, Instance, Value
     from ingest.walker import Walker
 
     Operator = Callable[[Engine, SourceFile, Expression], Value | None]
@@ -44,6 +44,8 @@ class Language:
     """The members that calling a class and calling an instance run."""
     overloads_inherit = False
     """Whether a method leaves its bases' methods of the same name callable."""
+    checks_argument_count = False
+    """Whether a call that no known overload takes must be of one that is not known."""
     imports_follow_use = False
     """Whether using a name from a shared space makes an `imports` edge to its file."""
     calling_a_type_converts = False
@@ -104,5 +106,18 @@ class Language:
         """The targets of the `inherits` edges of a class or an extension."""
         return engine.bases(entity)
 
+    def overridden(
+        self, engine: Engine, method: Entity, inherited: Sequence[Function]
+    ) -> list[Entity]:
+        """Which of the inherited methods of its name, nearest first, a method overrides."""
+        found = [function.entity for function in inherited]
+        if self.overloads_inherit:
+            found = [entity for entity in found if _arities(entity) & _arities(method)]
+        return found[:1]
+
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
         """Add edges that no use and no base gives."""
+
+
+def _arities(function: Entity) -> set[int]:
+    return {len(declaration.parameters) for declaration in function.declarations}

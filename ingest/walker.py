@@ -75,12 +75,13 @@ class Walker(FactsBuilder):
         doc: str = "",
         kind: str = "",
         outer: Node | None = None,
+        header: Node | None = None,
         unrelated: bool = False,
     ) -> str:
         """Make a node and return its symbol. The signature runs from `node` up to `body`.
 
-        `outer` includes decorators. A second definition of a name joins the first, unless it is
-        `unrelated`.
+        `outer` includes decorators; if `node` does, the signature starts at `header`. A second
+        definition of a name joins the first, unless it is `unrelated`.
         """
         qualified = f"{parent}.{name}" if parent else name
         start_line = (outer or node).start_point[0] + 1
@@ -97,8 +98,9 @@ class Walker(FactsBuilder):
                 earlier.also_at += f"{',' if earlier.also_at else ''}{start_line}-{end_line}"
             earlier.doc = earlier.doc or doc
             return qualified
-        end = min((body.start_byte if body else node.end_byte), node.start_byte + 1000)
-        written = " ".join(self.source[node.start_byte : end].decode(errors="ignore").split())
+        start = (header or node).start_byte
+        end = min((body.start_byte if body else node.end_byte), start + 1000)
+        written = " ".join(self.source[start:end].decode(errors="ignore").split())
         signature = written.replace("( ", "(").replace(", )", ")").replace(" )", ")")
         self._last_defined[parent] = self.symbols[qualified] = Symbol(
             qualified,

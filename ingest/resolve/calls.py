@@ -125,6 +125,15 @@ def choose(engine: Engine, function: Function, site: Site) -> Overload:
     return max(fitting, key=lambda overload: _suitability(engine, overload, site))
 
 
+def accepts(function: Function, site: Site) -> bool:
+    """Whether any overload takes as many arguments as the call has."""
+    return any(
+        _takes(Overload(candidate, number), site)
+        for candidate in (function, *function.inherited)
+        for number in range(len(candidate.entity.declarations))
+    )
+
+
 def _own_arguments(overload: Overload, site: Site) -> Sequence[int]:
     passes_receiver = overload.function.unbound and overload.declaration.flags & f.RECEIVER
     return site.arguments[1:] if passes_receiver else site.arguments

@@ -132,7 +132,7 @@ def _add_supertypes(engine: Engine, holder: Entity, owner: Entity | None, output
 
 def _can_override(member: Entity, output: Output) -> bool:
     node = output.nodes.get(member.id)
-    return node is not None and node[1] == "method" and not member.flags & f.PRIVATE
+    return node is not None and node[1] == "method" and not _is_private(member)
 
 
 def _overridden(engine: Engine, method: Entity, supertype: Instance) -> list[Entity]:
@@ -141,14 +141,11 @@ def _overridden(engine: Engine, method: Entity, supertype: Instance) -> list[Ent
         members.find_declared(engine, supertype, method.name, method.meanings)
     ):
         if type(value) is Function:
-            candidates = [one.entity for one in (value, *value.inherited)]
-            if method.file.language.overloads_inherit:
-                candidates = [c for c in candidates if _arities(c) & _arities(method)]
-            found += candidates[:1]
+            found += method.file.language.overridden(engine, method, (value, *value.inherited))
         elif type(value) is Slot:
             found.append(value.entity)
-    return [e for e in found if e.id not in ("", method.id) and not e.flags & f.PRIVATE]
+    return [e for e in found if e.id not in ("", method.id) and not _is_private(e)]
 
 
-def _arities(function: Entity) -> set[int]:
-    return {len(declaration.parameters) for declaration in function.declarations}
+def _is_private(member: Entity) -> bool:
+    return all(declaration.flags & f.PRIVATE for declaration in member.declarations)

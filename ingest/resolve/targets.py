@@ -65,6 +65,11 @@ def callees(engine: Engine, file: SourceFile, call: int) -> Callees:
 
 def _run_by(engine: Engine, callee: Value | None, site: calls.Site) -> list[Entity]:
     if type(callee) is Function:
+        file = callee.entity.file
+        if file.language.checks_argument_count and not (
+            file.in_library or calls.accepts(callee, site)
+        ):
+            return []
         if callee.inherited:
             return [calls.choose(engine, callee, site).function.entity]
         return [callee.entity]
