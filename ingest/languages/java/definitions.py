@@ -1,0 +1,188 @@
+"""Java packages, classes and members to facts."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from ingest import facts as f
+from ingest.facts import UNKNOWN, Declaration
+from ingest.languages.java.expressions import ExpressionWalker
+from ingest.languages.nominal.walker import CONSTRUCTOR, Parameter, Written
+from ingest.walker import line_of
+
+_KINDS = {
+    "class_declaration": "class",
+    "interface_declaration": "interface",
+    "enum_declaration": "enum",
+    "record_declaration": "record",
+    "annotation_type_declaration": "annotation",
+}
+_BASE_LISTS = ("superclass", "super_interfaces", "extends_interfaces")
+
+
+class JavaWalker(ExpressionWalker):
+    implicit_imports = ("java.lang",)
+    top_types = ("Object",)
+
+    on_program = on_class_body = on_interface_body = ExpressionWalker.members
+    on_enum_body = on_enum_body_declarations = on_annotation_type_body = ExpressionWalker.members
+    on_module_declaration = ExpressionWalker.skip
+
+    def on_package_declaration(self, node: Node) -> int:
+        for name in self.parts(node)[-1:]:
+            self.enter_package(self.compact_text(name))
+            self.open_file_scope()
+        return UNKNOWN
+
+    def on_import_declaration(self, node: Node) -> int:
+        dotted = ".".join(map(self.compact_text, self.parts(node)))
+        is_static = any(child.type == "static" for child in node.children)
+        meanings = f.ANY_MEANING if is_static else f.AS_VALUE | f.AS_TYPE
+        self.import_name(dotted, node, meanings=meanings)
+        return UNKNOWN
+
+    def _written(self, node: Node) -> tuple[Written, list[Node], list[str]]:
+        """A definition's nodes, its annotations and its other modifiers."""
+        first = node.child(0)
+        annotations, keywords, header = [], [], None
+        if first is not None and first.type == "modifiers":
+            for modifier in first.children:
+                if not modifier.is_named:
+                    keywords.append(modifier.type)
+                    header = header or modifier
+                elif not modifier.is_extra:
+                    annotations.append(modifier)
+            header = header or node.child(1)
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        return Written(node, name or node, body, header, self.take_doc()), annotations, keywords
+
+    def _read_header(self, declaration: Declaration, node: Node, annotations: list[Node]) -> None:
+        declaration.decorators = tuple([self.visit(one) for one in annotations])
+        variables = []
+        for parameter in self.parts(node.child_by_field_name("type_parameters")):
+            parts = {part.type: part for part in parameter.named_children}
+            name = self.text(parts.get("type_identifier"))
+            variables.append((name, self.parts(parts.get("type_bound"))))
+        self.declare_type_parameters(declaration, variables)
+
+    # Classes.
+
+    def on_class_declaration(self, node: Node) -> int:
+        written, annotations, _ = self._written(node)
+        kind = _KINDS[node.type]
+        declaration = self.declare_class(written, kind)
+        with self.inside(declaration):
+            self._read_header(declaration, node, annotations)
+            for clause in node.named_children:
+                if clause.type in _BASE_LISTS:
+                    declaration.bases += self._bases(clause)
+            with self.class_body(declaration):
+                if kind == "enum":
+                    declaration.bases += (self.library_instance("Enum", self.this),)
+                    self.declare_implicit("values", self.array_of(self.this))
+                    self.declare_implicit("valueOf", self.this)
+                elif kind == "record":
+                    self._read_components(node.child_by_field_name("parameters"))
+                self.visit(written.body)
+        return UNKNOWN
+
+    on_interface_declaration = on_enum_declaration = on_class_declaration
+    on_record_declaration = on_annotation_type_declaration = on_class_declaration
+
+    def _bases(self, clause: Node) -> tuple[int, ...]:
+        bases: list[int] = []
+        for part in self.parts(clause):
+            for type in self.parts(part) if part.type == "type_list" else (part,):
+                named, arguments = self.named_type(type)
+                bases.append(self.instance(named, *arguments))
+        return tuple(bases)
+
+    def _read_components(self, listed: Node | None) -> None:
+        components = self.parameters(listed)
+        mark = self.locals.mark()
+        self.declare_parameters(self.declare_implicit(CONSTRUCTOR, UNKNOWN), components)
+        self.locals.undo(mark)
+        for node, component in zip(self.parts(listed), components, strict=False):
+            self.later(partial(self._declare_component, node, component))
+
+    def _declare_component(self, node: Node, component: Parameter) -> None:
+        type = self.array_of(component.type) if component.repeats else component.type
+        has_accessor = f"{self.container}.{component.name}" in self.symbols
+        name = node.child_by_field_name("name") or node.children[-1]
+        field = self.declare_field(Written(node, name), type)
+        self.declare_implicit(field.name, type, "" if has_accessor else field.symbol)
+
+    def on_object_creation_expression(self, node: Node) -> int:
+        wanted = self.wanted_of(node)
+        type, first, last = node.child_by_field_name("type"), node.children[0], node.children[-1]
+        name = self.compact_text(type).partition("<")[0].rpartition(".")[2]
+        named, arguments = self.named_type(type)
+        if first.is_named:
+            named = self.member(self.visit(first), name, f.TYPE_MEMBER)
+        callee = self.specialized(named, arguments)
+        made = self.invoke(callee, name, self.arguments_of(node), line_of(type or node), wanted)
+        if last.type != "class_body":
+            return made
+        return self._read_anonymous(last, self.instance(named, *arguments))
+
+    def _read_anonymous(self, body: Node, base: int) -> int:
+        declaration = self.declare_anonymous([base])
+        with self.inside(declaration), self.class_body(declaration):
+            self.visit(body)
+            return self.this
+
+    def on_enum_constant(self, node: Node) -> int:
+        written, annotations, _ = self._written(node)
+        self.later(partial(self._read_constant, written, annotations))
+        return UNKNOWN
+
+    def _read_constant(self, written: Written, annotations: list[Node]) -> None:
+        constant = self.declare_field(written, self.this)
+        constant.decorators = tuple([self.visit(one) for one in annotations])
+        outer, self.container = self.container, constant.symbol
+        self.arguments(self.delegated_constructor(), self.arguments_of(written.node), UNKNOWN)
+        if written.body is not None:
+            self._read_anonymous(written.body, self.this)
+        self.container = outer
+
+    # Members.
+
+    def on_field_declaration(self, node: Node) -> int:
+        written, annotations, _ = self._written(node)
+        type = self.visit(node.child_by_field_name("type"))
+        decorators = tuple([self.visit(one) for one in annotations])
+        for declarator in node.children_by_field_name("declarator"):
+            name = declarator.child_by_field_name("name") or declarator
+            own = written._replace(name=name, body=declarator.child_by_field_name("value"))
+            held = self.with_dimensions(type, declarator)
+            self.hide_local(self.text(name))
+            self.later(partial(self._read_field, own, held, decorators))
+        return UNKNOWN
+
+    on_constant_declaration = on_field_declaration
+
+    def _read_field(self, written: Written, type: int, decorators: tuple[int, ...]) -> None:
+        field = self.declare_field(written, type)
+        field.decorators = decorators
+        self.initialize(field, written.body)
+
+    def on_method_declaration(self, node: Node) -> int:
+        written, annotations, keywords = self._written(node)
+        is_constructor = node.type.endswith("constructor_declaration")
+        flags = f.PRIVATE if "private" in keywords or "static" in keywords else 0
+        if written.body is None and not flags and "default" not in keywords:
+            flags = f.ABSTRACT
+        method = self.declare_function(written, CONSTRUCTOR if is_constructor else "", flags)
+        with self.inside(method):
+            self._read_header(method, node, annotations)
+            self.declare_parameters(method, self.parameters(node.child_by_field_name("parameters")))
+            result = self.with_dimensions(self.visit(node.child_by_field_name("type")), node)
+            self.result = method.value = result
+            for part in node.named_children[-2:]:
+                if part.type == "throws":
+                    self.visit_children(part)
+            self.visit(written.body)
+        return UNKNOWN
+
+    on_constructor_declaration = on_compact_constructor_declaration = on_method_declaration
+    on_annotation_type_element_declaration = on_method_declaration

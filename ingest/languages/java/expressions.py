@@ -1,0 +1,335 @@
+"""Java types, expressions and statements to facts."""
+
+from tree_sitter import Node
+
+from ingest import facts as f
+from ingest.facts import UNKNOWN
+from ingest.languages.nominal.calls import Argument
+from ingest.languages.nominal.walker import CONSTRUCTOR, NominalWalker, Parameter
+from ingest.walker import line_of
+
+_BOXES = {
+    "boolean": "Boolean",
+    "byte": "Byte",
+    "char": "Character",
+    "double": "Double",
+    "float": "Float",
+    "int": "Integer",
+    "long": "Long",
+    "short": "Short",
+}
+_TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"))
+_ANNOTATIONS = ("annotation", "marker_annotation")
+
+
+class ExpressionWalker(NominalWalker):
+    lambda_types = ("lambda_expression",)
+    has_relative_packages = False
+
+    # Types.
+
+    def named_type(self, node: Node | None) -> tuple[int, list[int]]:
+        """The class that a type names, and its type arguments."""
+        if node is None:
+            return UNKNOWN, []
+        if not node.child_count:
+            return self.type_name(self.text(node)), []
+        parts = [part for part in self.parts(node) if part.type not in _ANNOTATIONS]
+        if not parts:
+            return UNKNOWN, []
+        named, arguments = self.named_type(parts[0])
+        if node.type == "generic_type":
+            return named, self.visit_each(parts[-1])
+        if len(parts) > 1:
+            return self.dotted(named, self.text(parts[-1])), []
+        return named, arguments
+
+    def on_type_identifier(self, node: Node) -> int:
+        name = self.text(node)
+        return UNKNOWN if name == "var" else self.mention(self.type_name(name), node)
+
+    def on_generic_type(self, node: Node) -> int:
+        named, arguments = self.named_type(node)
+        return self.mention(named, node, arguments)
+
+    on_scoped_type_identifier = on_generic_type
+    on_annotated_type = on_wildcard = on_parenthesized_expression = NominalWalker.last_part
+
+    def on_integral_type(self, node: Node) -> int:
+        return self.library_instance(_BOXES.get(self.text(node), "Integer"))
+
+    on_floating_point_type = on_boolean_type = on_integral_type
+
+    def on_array_type(self, node: Node) -> int:
+        return self.with_dimensions(self.visit(node.child_by_field_name("element")), node)
+
+    def with_dimensions(self, type: int, node: Node) -> int:
+        dimensions = node.child_by_field_name("dimensions")
+        for _ in range(self.text(dimensions).count("[") if dimensions else 0):
+            type = self.array_of(type)
+        return type
+
+    # Literals.
+
+    def on_string_literal(self, node: Node) -> int:
+        return self.string(self.text(node).strip('"'))
+
+    def on_decimal_integer_literal(self, node: Node) -> int:
+        return self.library_instance("Long" if self.text(node)[-1:] in "lL" else "Integer")
+
+    on_hex_integer_literal = on_decimal_integer_literal
+    on_octal_integer_literal = on_binary_integer_literal = on_decimal_integer_literal
+
+    def on_decimal_floating_point_literal(self, node: Node) -> int:
+        return self.library_instance("Float" if self.text(node)[-1:] in "fF" else "Double")
+
+    def on_character_literal(self, node: Node) -> int:
+        return self.library_instance("Character")
+
+    def on_true(self, node: Node) -> int:
+        return self.library_instance("Boolean")
+
+    on_false = on_true
+
+    def on_class_literal(self, node: Node) -> int:
+        return self.library_instance("Class", self.last_part(node))
+
+    def on_array_creation_expression(self, node: Node) -> int:
+        type = self.visit(node.child_by_field_name("type"))
+        for dimensions in node.children_by_field_name("dimensions"):
+            self.visit_children(dimensions)
+            is_sized = dimensions.type == "dimensions_expr"
+            for _ in range(1 if is_sized else self.text(dimensions).count("[")):
+                type = self.array_of(type)
+        self.visit(node.child_by_field_name("value"))
+        return type
+
+    # Names and operators.
+
+    on_identifier = NominalWalker.variable
+
+    def on_this(self, node: Node) -> int:
+        return self.this
+
+    def on_super(self, node: Node) -> int:
+        return self.parent_of(self.this)
+
+    def on_field_access(self, node: Node) -> int:
+        receiver, name = node.child_by_field_name("object"), node.child_by_field_name("field")
+        if name is not None and name.type == "this":
+            return self.outer_this(self.text(receiver).rpartition(".")[2])
+        return self.field(self.visit(receiver), name)
+
+    def on_array_access(self, node: Node) -> int:
+        array = self.visit(node.child_by_field_name("array"))
+        self.visit(node.child_by_field_name("index"))
+        return self.member(array, "element")
+
+    def on_binary_expression(self, node: Node) -> int:
+        left = self.visit(node.child_by_field_name("left"))
+        right = self.visit(node.child_by_field_name("right"))
+        operator = self.text(node.child_by_field_name("operator"))
+        if operator in _TESTS:
+            return self.on_true(node)
+        return self.concatenation(left, right) if operator == "+" else left or right
+
+    on_unary_expression = on_update_expression = NominalWalker.last_part
+
+    def on_assignment_expression(self, node: Node) -> int:
+        target = self.visit(node.child_by_field_name("left"))
+        self.visit_as(node.child_by_field_name("right"), target)
+        return target
+
+    def on_ternary_expression(self, node: Node) -> int:
+        wanted = self.wanted_of(node)
+        self.visit(node.child_by_field_name("condition"))
+        one = self.visit_as(node.child_by_field_name("consequence"), wanted)
+        return self.common([one, self.visit_as(node.child_by_field_name("alternative"), wanted)])
+
+    def on_cast_expression(self, node: Node) -> int:
+        type = self.intersection([self.visit(one) for one in node.children_by_field_name("type")])
+        self.visit_as(node.child_by_field_name("value"), type)
+        return type
+
+    def on_instanceof_expression(self, node: Node) -> int:
+        self.visit(node.child_by_field_name("left"))
+        self.visit(node.child_by_field_name("pattern"))
+        type = self.visit(node.child_by_field_name("right"))
+        if name := node.child_by_field_name("name"):
+            self.locals.declare(self.text(name), type)
+        return self.on_true(node)
+
+    def on_type_pattern(self, node: Node, inferred: int = UNKNOWN) -> int:
+        parts = self.parts(node)
+        if len(parts) > 1:
+            self.locals.declare(self.text(parts[-1]), self.visit(parts[-2]) or inferred)
+        return UNKNOWN
+
+    def on_record_pattern(self, node: Node) -> int:
+        parts = self.parts(node)
+        if len(parts) < 2:
+            return UNKNOWN
+        named, arguments = self.named_type(parts[0])
+        record = self.mention(named, node, arguments)
+        constructor = self.member(record, CONSTRUCTOR, f.CALLEE_MEMBER)
+        for position, component in enumerate(self.parts(parts[-1])):
+            if component.type == "record_pattern":
+                self.on_record_pattern(component)
+            else:
+                self.on_type_pattern(component, self.parameter(constructor, position))
+        return UNKNOWN
+
+    # Calls.
+
+    def arguments_of(self, node: Node) -> list[Argument]:
+        return [("", value) for value in self.parts(node.child_by_field_name("arguments"))]
+
+    def on_method_invocation(self, node: Node) -> int:
+        wanted = self.wanted_of(node)
+        receiver, name_node = node.child_by_field_name("object"), node.child_by_field_name("name")
+        name = self.text(name_node)
+        if receiver is None:
+            callee = self.name(name, f.CALLEE_NAME)
+        elif node.child_count > 5 and (third := node.child(2)) and third.type == "super":
+            outer = self.outer_this(self.text(receiver))
+            holder = self.parent_of(outer) or self.instance(self.named_type(receiver)[0])
+            callee = self.member(holder, name, f.CALLEE_MEMBER)
+        else:
+            callee = self.member(self.visit(receiver), name, f.CALLEE_MEMBER)
+        if types := node.child_by_field_name("type_arguments"):
+            callee = self.specialized(callee, self.visit_each(types))
+        line = line_of(name_node or node)
+        return self.invoke(callee, name, self.arguments_of(node), line, wanted)
+
+    def on_explicit_constructor_invocation(self, node: Node) -> int:
+        self.visit(node.child_by_field_name("object"))
+        keyword = self.text(node.child_by_field_name("constructor"))
+        callee = self.delegated_constructor(to_base=keyword == "super")
+        return self.invoke(callee, "", self.arguments_of(node), line_of(node))
+
+    def on_method_reference(self, node: Node) -> int:
+        holder, name = node.children[0], node.children[-1]
+        receiver = self.visit(holder)
+        if name.type == "new":
+            is_type = holder.type in ("generic_type", "array_type")
+            return self.add((f.SIGNATURE, "", receiver if is_type else self.instance(receiver)))
+        method = self.member(receiver, self.text(name), f.CALLEE_MEMBER)
+        return self.add((f.SIGNATURE, "", self.call(self.use(f.REFERENCES, method, line_of(name)))))
+
+    def on_lambda_expression(self, node: Node) -> int:
+        expected = self.written(self.wanted_of(node))
+        listed = node.child_by_field_name("parameters")
+        if listed is not None and listed.type == "formal_parameters":
+            named = [(one.name, one.type) for one in self.parameters(listed)]
+        else:
+            named = [(self.text(one), UNKNOWN) for one in self.parts(listed) or [listed]]
+        parameters = [
+            (name, type or self.parameter(expected, position))
+            for position, (name, type) in enumerate(named)
+        ]
+        return self.closure(parameters, node.child_by_field_name("body"), expected)
+
+    def parameters(self, listed: Node | None) -> list[Parameter]:
+        found = []
+        for node in self.parts(listed):
+            parts = self.parts(node)
+            if parts and parts[0].type == "modifiers":
+                self.visit(parts.pop(0))
+            if node.type == "formal_parameter":
+                type = self.with_dimensions(self.visit(node.child_by_field_name("type")), node)
+                found.append(Parameter(self.text(node.child_by_field_name("name")), type))
+            elif node.type == "spread_parameter" and parts:
+                found.append(Parameter(self.text(parts[-1]), self.visit(parts[0]), repeats=True))
+        return found
+
+    # Annotations.
+
+    def on_annotation(self, node: Node) -> int:
+        name = node.child_by_field_name("name")
+        arguments = [self.visit(value) for _, value in self.arguments_of(node)]
+        spelled = self.text(name).rpartition(".")[2]
+        return self.use_call(self.named_type(name)[0], spelled, arguments, line_of(node))
+
+    on_marker_annotation = on_annotation
+
+    def on_element_value_pair(self, node: Node) -> int:
+        value = self.visit(node.child_by_field_name("value"))
+        return self.add((f.KEYWORD, self.text(node.child_by_field_name("key")), value))
+
+    def on_element_value_array_initializer(self, node: Node) -> int:
+        return self.add((f.COLLECTION, self.array_class, *self.visit_each(node)))
+
+    # Statements.
+
+    on_block = on_constructor_body = on_for_statement = NominalWalker.block
+    on_try_with_resources_statement = on_catch_clause = NominalWalker.block
+    on_return_statement = NominalWalker.give_back
+    on_expression_statement = NominalWalker.last_part
+    on_break_statement = on_continue_statement = NominalWalker.skip
+
+    def on_labeled_statement(self, node: Node) -> int:
+        return self.visit(node.children[-1])
+
+    def on_if_statement(self, node: Node) -> int:
+        # A negated pattern binds its variable for the statements that follow.
+        condition = node.child_by_field_name("condition")
+        if condition and self.source.find(b"!(", condition.start_byte, condition.end_byte) >= 0:
+            return self.visit_children(node)
+        return self.block(node)
+
+    def on_local_variable_declaration(self, node: Node) -> int:
+        type = self.visit(node.child_by_field_name("type"))
+        for declarator in node.children_by_field_name("declarator"):
+            self._declare_local(declarator, type)
+        return UNKNOWN
+
+    def _declare_local(self, declarator: Node, type: int) -> None:
+        name = self.text(declarator.child_by_field_name("name"))
+        type = self.with_dimensions(type, declarator)
+        self.locals.declare(name, type)
+        value = self.visit_as(declarator.child_by_field_name("value"), type)
+        if not type:
+            self.locals.declare(name, value)
+
+    def on_resource(self, node: Node) -> int:
+        if type := node.child_by_field_name("type"):
+            self._declare_local(node, self.visit(type))
+            return UNKNOWN
+        return self.visit_children(node)
+
+    def on_catch_formal_parameter(self, node: Node) -> int:
+        types = [self.visit_each(part) for part in self.parts(node) if part.type == "catch_type"]
+        name = self.text(node.child_by_field_name("name"))
+        self.locals.declare(name, self.common(types[0] if types else ()))
+        return UNKNOWN
+
+    def on_enhanced_for_statement(self, node: Node) -> int:
+        mark = self.locals.mark()
+        items = self.visit(node.child_by_field_name("value"))
+        type = self.with_dimensions(self.visit(node.child_by_field_name("type")), node)
+        name = self.text(node.child_by_field_name("name"))
+        self.locals.declare(name, type or self.element_of(items))
+        self.visit(node.child_by_field_name("body"))
+        self.locals.undo(mark)
+        return UNKNOWN
+
+    def on_switch_expression(self, node: Node) -> int:
+        wanted, mark = self.wanted_of(node), self.locals.mark()
+        subject = self.visit(node.child_by_field_name("condition"))
+        results = []
+        for case in self.parts(node.child_by_field_name("body")):
+            for part in self.parts(case):
+                if part.type == "switch_label":
+                    self._read_label(part, subject)
+                elif case.type == "switch_rule":
+                    results.append(self.visit_as(part, wanted))
+                else:
+                    self.visit(part)
+        self.locals.undo(mark)
+        return self.common(results)
+
+    def _read_label(self, label: Node, subject: int) -> None:
+        for part in self.parts(label):
+            if part.type == "identifier":
+                self.field(subject, part)  # An enum's constant needs no import here.
+            self.visit(part)

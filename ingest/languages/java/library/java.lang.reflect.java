@@ -1,0 +1,1 @@
+class Constructor<T> { T newInstance(Object... arguments); }

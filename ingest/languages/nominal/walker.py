@@ -1,0 +1,306 @@
+"""Walking packages, imports, classes and their members."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node
+
+from ingest import facts as f
+from ingest.facts import UNKNOWN, Declaration
+from ingest.languages.nominal import vocabulary as v
+from ingest.languages.nominal.calls import CallWalker
+from ingest.walker import line_of
+
+CONSTRUCTOR = "<new>"
+
+
+class Written(NamedTuple):
+    """The nodes of a definition."""
+
+    node: Node
+    name: Node
+    body: Node | None = None
+    header: Node | None = None
+    """Where its signature starts, after any annotations."""
+    doc: str = ""
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: int
+    is_optional: bool = False
+    repeats: bool = False
+
+
+class NominalWalker(CallWalker):
+    platform = v.JVM
+    implicit_imports: tuple[str, ...] = ()
+    top_types: tuple[str, ...] = ()
+    """Types that every argument suits."""
+    class_meanings = f.ANY_MEANING
+    array_class = "Array"
+
+    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+        super().__init__(path, source, grammar)
+        self.in_library = path.startswith("<")
+        self.package = ""
+        self.home = "" if self.in_library else self.platform
+        """The space that declarations go to."""
+        self.container = ""
+        """The symbol that definitions go under."""
+        self.classes: list[tuple[Declaration, int]] = []
+        """Those around the walk, innermost last, each with its `this`."""
+        self.in_function = False
+        self.comments: list[Node] = []
+        self.file_wildcards: list[int] = []
+        self._later: list[Callable[[], object]] = []
+        self._numbers: Counter[str] = Counter()
+        self._anonymous_members: dict[tuple[str, str], str] = {}
+        self.open_file_scope()
+
+    # Packages and imports.
+
+    def package_named(self, name: str) -> int:
+        return self.add((f.IMPORT, f"{name}."))
+
+    def enter_package(self, name: str) -> None:
+        self.package = f"{self.package}.{name}" if self.package else name
+        if not self.in_library:
+            self.home = self.platform + self.package
+            self.shares.add(self.home)
+
+    def open_file_scope(self) -> None:
+        """Single imports hide the package, which hides wildcard imports."""
+        scope = UNKNOWN
+        for visible in (*map(self.package_named, self.implicit_imports), *self.file_wildcards):
+            scope = self.enclose(visible, scope)
+        if not self.in_library:
+            scope = self.enclose(self.package_named(self.package), scope)
+        self.scope = self.enclose(self.space(""), scope)
+
+    def import_name(self, dotted: str, node: Node, alias: str = "", meanings: int = ~0) -> None:
+        outer, _, name = dotted.rpartition(".")
+        self.use(f.IMPORTS, self.add((v.IMPORTED, dotted)), line_of(node))
+        holder = self.add((f.IMPORT, outer or "."))
+        if name == f.WILDCARD:
+            self.file_wildcards.append(holder)
+            self.open_file_scope()
+        else:
+            target = self.member(holder, name)
+            self.declare(Declaration("", alias or name, f.ALIAS, "", target, 0, meanings))
+
+    def compact_text(self, node: Node | None) -> str:
+        return "".join(self.text(node).split())
+
+    # Definitions.
+
+    def members(self, node: Node) -> int:
+        """Visit definitions, each with the comments just above it."""
+        comments: list[Node] = []
+        previous_end = -1
+        for child in node.named_children:
+            row = child.start_point[0]
+            if comments and row > previous_end + 1:
+                comments = []
+            if not child.type.endswith("comment"):
+                self.comments, comments = comments, []
+                self.visit(child)
+            elif comments or row > previous_end:
+                comments.append(child)
+            previous_end = child.end_point[0]
+        self.comments = []
+        return UNKNOWN
+
+    def take_doc(self) -> str:
+        comments, self.comments = self.comments, []
+        return self.doc_from(*comments) if comments else ""
+
+    def later(self, read: Callable[[], object]) -> None:
+        """Read a field after its class's methods, so that a namesake keeps the plain id."""
+        if self.classes:
+            self._later.append(read)
+        else:
+            read()
+
+    def symbol_for(self, written: Written, name: str, type: str, kind: str = "") -> str:
+        in_anonymous = bool(self.classes) and not self.classes[-1][0].symbol
+        if in_anonymous and (self.home, name) in self._anonymous_members and type == "method":
+            return self._anonymous_members[self.home, name]
+        earlier = self.symbols.get(f"{self.container}.{name}" if self.container else name)
+        symbol = self.define(
+            name,
+            type,
+            self.container,
+            written.node,
+            written.name,
+            body=written.body,
+            header=written.header,
+            doc=written.doc,
+            kind=kind,
+            unrelated=in_anonymous or (earlier is not None and self.stays_apart(earlier, type)),
+        )
+        if in_anonymous:
+            self._anonymous_members[self.home, name] = symbol
+        return symbol
+
+    def stays_apart(self, earlier: f.Symbol, type: str) -> bool:
+        """Whether a definition of this type is unrelated to an earlier one of its name."""
+        return earlier.type != type or type == "class"
+
+    def fresh_space(self) -> str:
+        self._numbers[self.container] += 1
+        return f"{self.container}${self._numbers[self.container]}"
+
+    def space_here(self) -> str:
+        """Where a definition goes. One in a function is seen until its block ends."""
+        if not self.in_function:
+            return self.home
+        space = self.fresh_space()
+        self.scope = self.enclose(self.space(space), self.scope)
+        return space
+
+    def declare_class(self, written: Written, kind: str, name: str = "") -> Declaration:
+        """`name` is what it is looked up by, if not what is written."""
+        spelled = self.text(written.name)
+        symbol = self.symbol_for(written, spelled, "class", kind)
+        flags = f.INTERFACE if kind in ("interface", "trait") else 0
+        space = self.space_here()
+        return self.declare(
+            Declaration(
+                space, name or spelled, f.CLASS, symbol, 0, flags, self.class_meanings, body=symbol
+            )
+        )
+
+    def declare_anonymous(self, bases: Iterable[int]) -> Declaration:
+        space = self.fresh_space()
+        return self.declare(Declaration(space, space, f.CLASS, bases=tuple(bases), body=space))
+
+    def own(self, declaration: Declaration) -> int:
+        return self.add((v.OWN, declaration.name, self.space(declaration.space)))
+
+    @contextmanager
+    def inside(self, declaration: Declaration) -> Iterator[None]:
+        """From the header of a class or function to its end."""
+        outer = self.owner, self.container, self.scope, self.this, self.in_function
+        returning = self.result, self.returned
+        mark = self.locals.mark()
+        if declaration.symbol:
+            self.owner = self.container = declaration.symbol
+        self.result, self.returned = UNKNOWN, []
+        self.in_function = declaration.kind != f.CLASS
+        yield
+        self.locals.undo(mark)
+        self.owner, self.container, self.scope, self.this, self.in_function = outer
+        self.result, self.returned = returning
+
+    @contextmanager
+    def class_body(self, declaration: Declaration, this: int = UNKNOWN) -> Iterator[None]:
+        """Goes within `inside`, once the type parameters are known."""
+        self.this = this or self.instance(self.own(declaration), *declaration.type_parameters)
+        self.scope = self.enclose(self.this, self.scope)
+        outer = self.home, self._later
+        self.home, self._later = declaration.body, []
+        self.classes.append((declaration, self.this))
+        yield
+        for read in self._later:
+            read()
+        self.classes.pop()
+        self.home, self._later = outer
+
+    def outer_this(self, name: str) -> int:
+        return next((this for one, this in reversed(self.classes) if one.name == name), UNKNOWN)
+
+    def parent_of(self, this: int) -> int:
+        return self.add((f.SUPER, "", this)) if this else UNKNOWN
+
+    def delegated_constructor(self, to_base: bool = False) -> int:
+        """The callee of `this(...)` or `super(...)`."""
+        if not to_base:
+            return self.member(self.this, CONSTRUCTOR, f.CALLEE_MEMBER)
+        bases = self.classes[-1][0].bases if self.classes else ()
+        if bases and bases[0]:
+            return self.add((v.BASE_CLASS, "", bases[0]))
+        return self.add((f.EXTERNAL, "Object"))
+
+    def hide_local(self, name: str) -> None:
+        """A local class's field hides a variable of the function around it."""
+        if self.locals.get(name) is not None:
+            self.locals.declare(name, self.member(self.this, name))
+
+    def declare_type_parameters(
+        self, declaration: Declaration, written: Sequence[tuple[str, Sequence[Node]]]
+    ) -> None:
+        """Each has a name and bounds, which may mention any of the others."""
+        for name, _ in written:
+            self.locals.declare(f"<{name}", self.type_variable(name, declaration.symbol))
+        for name, bounds in written:
+            bound = self.intersection([self.visit(node) for node in bounds])
+            variable = self.type_variable(name, declaration.symbol, bound)
+            self.locals.declare(f"<{name}", variable)
+            declaration.type_parameters += (variable,)
+
+    def declare_function(self, written: Written, name: str = "", flags: int = 0) -> Declaration:
+        spelled = self.text(written.name)
+        type = "method" if self.classes and not self.in_function else "function"
+        symbol = self.symbol_for(written, spelled, type)
+        space = self.space_here()
+        return self.declare(
+            Declaration(space, name or spelled, f.FUNCTION, symbol, 0, flags, f.AS_CALLEE)
+        )
+
+    def declare_implicit(self, name: str, result: int, symbol: str = "") -> Declaration:
+        """A method that the compiler writes."""
+        return self.declare(
+            Declaration(self.home, name, f.FUNCTION, symbol, result, 0, f.AS_CALLEE)
+        )
+
+    def declare_parameters(self, function: Declaration, parameters: Sequence[Parameter]) -> None:
+        function.parameters = tuple([self._restriction(one.type) for one in parameters])
+        function.parameter_names = tuple([one.name for one in parameters])
+        for name, type, is_optional, repeats in parameters:
+            function.required += not (is_optional or repeats)
+            function.flags |= f.VARIADIC if repeats else 0
+            self.locals.declare(name, self.array_of(type) if repeats else type)
+
+    def _restriction(self, type: int) -> int:
+        expression = self.expressions[type]
+        is_top = (
+            expression[0] == f.INSTANCE and self.expressions[expression[2]][1] in self.top_types
+        )
+        return UNKNOWN if is_top else type
+
+    def declare_field(self, written: Written, type: int = UNKNOWN) -> Declaration:
+        name = self.text(written.name)
+        symbol = self.symbol_for(written, name, "variable")
+        return self.declare(
+            Declaration(self.home, name, f.VARIABLE, symbol, type, f.DECLARED, f.AS_VALUE)
+        )
+
+    def initialize(self, field: Declaration, value: Node | None) -> None:
+        """Calls in the value belong to the class, and definitions in it go under the field."""
+        outer = self.container, self.in_function, self.scope
+        self.container, self.in_function = field.symbol, True
+        held = self.visit_as(value, field.value)
+        self.container, self.in_function, self.scope = outer
+        is_text = self.expressions[held][0] == f.STRING
+        field.value = (
+            held if not field.value or (is_text and self._is_string(field)) else field.value
+        )
+
+    def _is_string(self, field: Declaration) -> bool:
+        type = self.expressions[field.value]
+        return type[0] == f.INSTANCE and self.expressions[type[2]][1] == "String"
+
+    def array_of(self, element: int) -> int:
+        return self.library_instance(self.array_class, element)
+
+    def element_of(self, items: int) -> int:
+        return self.call_method(self.call_method(items, "iterator"), "next")
+
+    def common(self, values: Iterable[int]) -> int:
+        """The type of branches that meet: what all of them extend."""
+        known = [value for value in dict.fromkeys(values) if value]
+        return self.add((v.COMMON, "", *known)) if len(known) > 1 else self.first(*known)
