@@ -4,7 +4,7 @@ import heapq
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
@@ -36,7 +36,7 @@ class _NodeRow(msgspec.Struct, tag="node", tag_field="kind"):
     id: str
     origin: Origin = "notes"
     type: str | None = None
-    props: dict[str, Any] | None = None
+    props: dict[str, str | int | float | bool] | None = None
 
 
 class _EdgeRow(msgspec.Struct, tag="edge", tag_field="kind"):
@@ -44,7 +44,7 @@ class _EdgeRow(msgspec.Struct, tag="edge", tag_field="kind"):
     target: str = msgspec.field(name="to")
     label: str
     origin: Origin = "notes"
-    props: dict[str, Any] | None = None
+    props: dict[str, str | int | float | bool] | None = None
     from_anchor: Anchor = ()
     to_anchor: Anchor = ()
 

@@ -22,7 +22,6 @@ the text holds, and keeps the order of keys the order of their parts.
 """
 
 from collections import Counter
-from typing import NamedTuple
 
 import msgspec
 
@@ -49,7 +48,7 @@ class EdgeValue(msgspec.Struct, omit_defaults=True):
     target_anchor: Anchor = ()
 
 
-class Posting(NamedTuple):
+class Posting(msgspec.Struct, array_like=True, gc=False):
     """Enough to rank a memory without reading it."""
 
     repeats: int

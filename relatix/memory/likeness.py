@@ -16,7 +16,7 @@ _NEAR = 0.6
 """The share of their words that near duplicates have in common."""
 # Near duplicates share most words, so it is enough to compare those that share a rare one.
 _RARE_WORDS = 4
-_COMPARED_A_WORD = 16
+_COMPARED_A_WORD = 8
 _READ_A_WORD = 200
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from relatix.graph import GraphView
-from relatix.graph.layout import MEMORY_TYPE
+from relatix.graph.layout import MEMORY_TYPE, Posting
 from relatix.memory.recall import memories_about
 from relatix.memory.records import Scope, hidden_ids
 from relatix.words import terms
@@ -30,12 +30,6 @@ class Hit(NamedTuple):
     scope: Scope
 
 
-class _Candidate(NamedTuple):
-    score: float
-    kind: str
-    created: str
-
-
 class Filter(NamedTuple):
     kind: str | None = None
     history: bool = False
@@ -50,21 +44,20 @@ def ranked(
         return exact, len(exact)
     if not query and not about:
         return _latest(views, wanted, count)
-    candidates = _by_words(views, query)
+    details: dict[str, Posting] = {}
+    scores = _by_words(views, query, details)
     if about and "project" in views:
-        for memory_id, near in _by_closeness(views["project"], about).items():
-            by_words = candidates["project"].get(memory_id)
-            score = near.score + (by_words.score if by_words else 0)
-            candidates["project"][memory_id] = near._replace(score=score)
+        for memory_id, closeness in _by_closeness(views["project"], about, details).items():
+            scores["project"][memory_id] = scores["project"].get(memory_id, 0) + closeness
     today = datetime.now(UTC).date().isoformat()
     scored = []
     for scope, view in views.items():
         hidden = set() if wanted.history else hidden_ids(view)
         weight = _GLOBAL_WEIGHT if scope == "global" else 1
         scored += [
-            (score * weight * _age_weight(created[:10], today), created, memory_id, scope)
-            for memory_id, (score, kind, created) in candidates[scope].items()
-            if memory_id not in hidden and wanted.kind in (None, kind)
+            (score * weight * _age_weight(held.created[:10], today), held.created, memory_id, scope)
+            for memory_id, score in scores[scope].items()
+            if memory_id not in hidden and wanted.kind in (None, (held := details[memory_id]).kind)
         ]
     return [Hit(row[2], row[3]) for row in heapq.nlargest(count, scored)], len(scored)
 
@@ -84,11 +77,12 @@ def _latest(views: dict[Scope, GraphView], wanted: Filter, count: int) -> tuple[
     return hits, total - sum(_is_memory(views[s], each) for s in views for each in hidden[s])
 
 
-def _by_words(views: dict[Scope, GraphView], query: str) -> dict[Scope, dict[str, _Candidate]]:
-    """BM25, scaled so that the best match scores 1."""
+def _by_words(
+    views: dict[Scope, GraphView], query: str, details: dict[str, Posting]
+) -> dict[Scope, dict[str, float]]:
+    """BM25, scaled so that the best match scores 1. Fills in `details` for each memory."""
     memories = sum(view.notes.count_of_type(MEMORY_TYPE) for view in views.values())
     scores: dict[Scope, dict[str, float]] = {scope: {} for scope in views}
-    details = {}
     for word in list(dict.fromkeys(terms(query)))[:_MOST_WORDS]:
         postings = {scope: dict(view.notes.postings(word)) for scope, view in views.items()}
         holders = sum(map(len, postings.values()))
@@ -96,30 +90,32 @@ def _by_words(views: dict[Scope, GraphView], query: str) -> dict[Scope, dict[str
         for scope, held in postings.items():
             details.update(held)
             sums = scores[scope]
-            for memory_id, (repeats, words, _, _) in held.items():
-                weight = repeats / (repeats + 0.6 + 0.6 * words / _USUAL_WORDS)
-                sums[memory_id] = sums.get(memory_id, 0) + rarity * weight
+            for memory_id, posting in held.items():
+                damping = posting.repeats + 0.6 + 0.6 * posting.words / _USUAL_WORDS
+                sums[memory_id] = sums.get(memory_id, 0) + rarity * posting.repeats / damping
     best = max((max(sums.values()) for sums in scores.values() if sums), default=1)
     return {
-        scope: {each: _Candidate(score / best, *details[each][2:]) for each, score in sums.items()}
+        scope: {memory_id: score / best for memory_id, score in sums.items()}
         for scope, sums in scores.items()
     }
 
 
-def _by_closeness(view: GraphView, about: Sequence[str]) -> dict[str, _Candidate]:
-    found: dict[str, _Candidate] = {}
+def _by_closeness(
+    view: GraphView, about: Sequence[str], details: dict[str, Posting]
+) -> dict[str, float]:
+    found: dict[str, float] = {}
     seen, layer = set(about), list(about)
     for hops, closeness in enumerate(_CLOSENESS):
         if hops:
-            # Sharing a library or a memory does not make two things close.
-            through = (n for n in layer if hops == 1 or not n.startswith(("import:", "memory:")))
+            # Sharing a library does not make two things close.
+            through = (each for each in layer if hops == 1 or not each.startswith("import:"))
             reached = {other for node_id in through for other in view.adjacent(node_id, "both")}
             layer = sorted(reached - seen - found.keys())[:_MOST_NEARBY_NODES]
             seen.update(layer)
         for node_id in layer:
             for memory_id, props in memories_about(view, node_id).items():
-                near = _Candidate(closeness, props.get("kind", ""), props.get("created", ""))
-                found.setdefault(memory_id, near)
+                found.setdefault(memory_id, closeness)
+                details[memory_id] = Posting(0, 0, props.get("kind", ""), props.get("created", ""))
     return found
 
 

@@ -34,7 +34,7 @@ class Follower:
     def catch_up(self, changed: list[str]) -> None:
         """Follow what the last update moved. Notes that cannot be read must not stop indexing."""
         with self._lock, suppress(StoreError):
-            if self._followed_version != self._index.version:
+            if changed or self._followed_version != self._index.version:
                 self._follow(changed, everything=False)
 
     def follow_all(self) -> None:
@@ -47,7 +47,7 @@ class Follower:
             # What is lost is remembered: code is often cut in one edit and pasted in the next.
             record = folder / "anchors"
             followed, lost = read_derived(record, tuple[str, list[str]]) or ("", [])
-            if everything or followed != version:
+            if everything or changed or followed != version:
                 only_changes = followed and changed and not everything
                 prefixes = [*changed, *lost] if only_changes else [""]
                 write_derived(record, (version, self._follow_under(notes, prefixes, changed)))
