@@ -7,6 +7,7 @@ from importlib import import_module
 from ingest.frameworks.framework import Framework
 
 _BY_LANGUAGE = {
+    "go": ("gin.Gin", "go_http.GoHttp", "go_http.GoClient"),
     "python": (
         "django_orm.DjangoOrm",
         "django_urls.DjangoUrls",

@@ -40,7 +40,7 @@ class HttpClient(Framework):
             return
         for call, owner, line in reading.calls_in(file, output.body, self.request_calls):
             request = self.request(engine, call)
-            matches, is_proven = _match(engine, request) if request else ([], False)
+            matches, is_proven = _match(engine, file, request) if request else ([], False)
             add = output.add_edge if is_proven else output.add_possible
             for route in matches[:_MAX_POSSIBLE]:
                 add(reading.node_id(file, owner), route, "requests", line)
@@ -53,7 +53,7 @@ def under_base(base: str | None, url: str | None) -> str | None:
     return f"{base.rstrip('/')}/{url.lstrip('/')}"
 
 
-def _match(engine: Engine, request: Request) -> tuple[list[str], bool]:
+def _match(engine: Engine, file: SourceFile, request: Request) -> tuple[list[str], bool]:
     url = _URL.match(request.url)
     if url is None or not url["path"].startswith("/"):
         return [], False
@@ -68,6 +68,7 @@ def _match(engine: Engine, request: Request) -> tuple[list[str], bool]:
         for last in (*asked[-1:], None)
         for route in table.get(last, ())
         if method is None or route.method in (method, ANY_METHOD)
+        if route.file is file or not route.file.facts.test
     ]
     scores = {route.id: score for route in candidates if (score := _score(route, asked))}
     best = [id for id, score in scores.items() if score == max(scores.values())]

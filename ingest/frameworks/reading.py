@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from ingest import facts as f
@@ -12,9 +13,11 @@ from ingest.resolve.values import External, Function, Instance, Slot, alternativ
 
 _NAMES = (f.NAME, f.TYPE_NAME, f.CALLEE_NAME)
 _MEMBERS = (f.MEMBER, f.TYPE_MEMBER, f.CALLEE_MEMBER)
-_FORMATTING = ("format", "__mod__")
-_PLACEHOLDER = re.compile(r"\{\w*\}|%(\(\w+\))?[sdv]")
+_FORMATTING_METHODS = ("format", "__mod__")
+_PLACEHOLDER = re.compile(r"\{\w*\}|%(?:\(\w+\))?[sdv]")
+_FUNCTIONS = ("function", "method")
 _MAX_STEPS = 12
+_MAX_TEXT_DEPTH = 4
 _MAX_TEXT = 1000
 UNKNOWN_TEXT = "{}"
 
@@ -79,9 +82,12 @@ def calls_named(engine: Engine, file: SourceFile, names: Container[str] | None) 
 
 
 def calls_in(file: SourceFile, body: f.Body, names: Container[str] | None) -> Iterator[Call]:
+    functions = {symbol.qualified for symbol in body.symbols if symbol.type in _FUNCTIONS}
     for owner, kind, position, line in body.uses:
         if kind == f.CALLS and (names is None or file.expressions[position][1] in names):
-            yield Call(Written(file, position, owner.partition(".")[0]), owner, line)
+            around = accumulate(owner.split("."), lambda outer, name: f"{outer}.{name}")
+            holder = next((symbol for symbol in around if symbol in functions), "")
+            yield Call(Written(file, position, holder), owner, line)
 
 
 def imported_name(engine: Engine, written: Written) -> str:
@@ -134,30 +140,34 @@ def _behind(engine: Engine, written: Written) -> Written | None:
     if not known:
         return None
     declaration = next((d for d in known if not d.flags & f.DECLARED), known[0])
-    holder = declaration.symbol.partition(".")[0] if is_call else f"{entity.space}.{entity.name}"
+    holder = declaration.symbol if is_call else f"{entity.space}.{entity.name}"
     return Written(entity.file, declaration.value, holder)
 
 
 def text(engine: Engine, written: Written, depth: int = 0) -> str | None:
     """A string's content, constants filled in and `{}` for each part that is not known."""
     written = origin(engine, written)
-    if depth > _MAX_STEPS // 3:
+    if depth > _MAX_TEXT_DEPTH:
         return None
     if written.operator == f.STRING:
-        first, *rest = written.name.split(UNKNOWN_TEXT)
-        parts = [text(engine, part, depth + 1) for part in written.operands[:_MAX_STEPS]]
-        for part, after in zip([*parts, *[None] * len(rest)], rest, strict=False):
-            first += (UNKNOWN_TEXT if part is None else part) + after
-        return first[:_MAX_TEXT]
-    if written.operator == f.CALL and written.callee.name == "__add__" and written.arguments:
-        left = text(engine, written.receiver, depth + 1)
-        right = text(engine, written.arguments[0], depth + 1)
-        if left is not None or right is not None:
-            return "".join(UNKNOWN_TEXT if part is None else part for part in (left, right))
-    if written.operator == f.CALL and written.callee.name in _FORMATTING:
+        return _filled(engine, written.name.split(UNKNOWN_TEXT), written.operands, depth)
+    method, arguments = written.callee.name, written.arguments
+    if method == "__add__" and arguments:
+        joined = _filled(engine, ["", "", ""], [written.receiver, arguments[0]], depth)
+        return None if joined == 2 * UNKNOWN_TEXT else joined
+    if method in _FORMATTING_METHODS:
         template = text(engine, written.receiver, depth + 1)
-        return template and _PLACEHOLDER.sub(UNKNOWN_TEXT, template)
-    return None
+    elif method == "Sprintf" and arguments:
+        template = text(engine, arguments.pop(0), depth + 1)
+    else:
+        return None
+    return template and _filled(engine, _PLACEHOLDER.split(template), arguments, depth)
+
+
+def _filled(engine: Engine, pieces: list[str], values: list[Written], depth: int) -> str:
+    known = [text(engine, value, depth + 1) for value in values[:_MAX_STEPS]]
+    gaps = [UNKNOWN_TEXT if part is None else part for part in known] + [UNKNOWN_TEXT] * len(pieces)
+    return (pieces[0] + "".join(map(str.__add__, gaps, pieces[1:])))[:_MAX_TEXT]
 
 
 def items(engine: Engine, written: Written) -> list[Written]:
@@ -194,7 +204,7 @@ def named_entity(engine: Engine, written: Written) -> Entity | None:
 
 def decorators(entity: Entity) -> list[Written]:
     return [
-        Written(entity.file, position, declaration.symbol.partition(".")[0])
+        Written(entity.file, position)
         for declaration in entity.declarations
         for position in declaration.decorators
         if position

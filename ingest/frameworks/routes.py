@@ -8,7 +8,7 @@ from ingest import facts as f
 from ingest.builder import FactsBuilder
 from ingest.frameworks import reading
 from ingest.frameworks.framework import Framework
-from ingest.frameworks.reading import Written
+from ingest.frameworks.reading import Call, Written
 from ingest.lookups import INSPECTED
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
@@ -48,6 +48,7 @@ class Mount(NamedTuple):
 
 
 class Route(NamedTuple):
+    file: SourceFile
     id: str
     method: str
     pattern: str
@@ -116,7 +117,9 @@ class WebFramework(Framework):
                 method = declared.method.upper()
                 id = f"{file.path}::{method} {pattern}"
                 rest = _TAKES_THE_REST.search(written) is not None
-                routes.append(Route(id, method, pattern, declared.handlers, declared.line, rest))
+                routes.append(
+                    Route(file, id, method, pattern, declared.handlers, declared.line, rest)
+                )
         return routes
 
     def prefixes(self, engine: Engine, router: Written | None) -> list[str]:
@@ -144,7 +147,9 @@ class WebFramework(Framework):
         for path in engine.providers(f"{INSPECTED}mounts {self.name}"):
             file = engine.file(path)
             for mount in self.mounts(engine, file) if file else ():
-                by_child.setdefault(mount.child, []).append(mount)
+                # A test mounts the product's routers wherever it likes.
+                if file and (mount.child.file.facts.test or not file.facts.test):
+                    by_child.setdefault(mount.child, []).append(mount)
         return by_child
 
 
@@ -162,6 +167,12 @@ def handlers(engine: Engine, written: Written, depth: int = 0) -> list[str]:
         if found := handlers(engine, argument, depth + 1):
             return found
     return handlers(engine, written.callee, depth + 1)
+
+
+def handlers_or_owner(engine: Engine, call: Call, position: int) -> list[str]:
+    """An inline handler has no node: its calls belong to the function or file around it."""
+    found = handlers(engine, call.written.argument(position))
+    return found or [reading.node_id(call.written.file, call.owner)]
 
 
 def calls_with_path(facts: FactsBuilder, names: frozenset[str], arguments: int) -> bool:

@@ -30,6 +30,7 @@ class Go(Language):
     imports_follow_use = True
     calling_a_type_converts = True
     operators = OPERATORS
+    passing_operators = (names.RESULT,)
 
     def is_test(self, path: str) -> bool:
         return path.endswith("_test.go") or "/testdata/" in f"/{path}"
@@ -73,15 +74,13 @@ def _drop_other_builds(engine: Engine, file: SourceFile, output: Output) -> None
     own = modules.noted(engine, file, names.BUILD_CONSTRAINT)
     if not own:
         return
-    paths = {edge: [end.partition("::")[0] for end in edge[:2]] for edge in output.edges}
-    excluded = set()
-    for path in {path for ends in paths.values() for path in ends}:
-        other = engine.file(path)
+    inside, excluded = f"{file.path}::", set()
+    for end in {end for edge in output.edges for end in edge[:2] if not end.startswith(inside)}:
+        other = engine.file(end.partition("::")[0])
         if other and not build_together(own, modules.noted(engine, other, names.BUILD_CONSTRAINT)):
-            excluded.add(path)
-    for edge, ends in paths.items():
-        if not excluded.isdisjoint(ends):
-            del output.edges[edge]
+            excluded.add(end)
+    for edge in [e for e in output.edges if e[0] in excluded or e[1] in excluded]:
+        del output.edges[edge]
 
 
 LANGUAGE = Go()
