@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import msgspec
 
 from relatix.errors import UsageError
+from relatix.memory.recall import Recalled, recall, recall_lines
 from relatix.operations.operation import Operation
-from relatix.operations.paging import Cursor, Limit, Page, paginate
+from relatix.operations.paging import Cursor, Limit, Page, paginate, within_ceiling
 
 if TYPE_CHECKING:
     from relatix.graph import GraphView
@@ -23,9 +24,11 @@ RowT = TypeVar("RowT")
 
 DEFAULT_ROWS = 20
 _SECTIONS = ("changed", "affected", "tests", "commands")
-_SECTION_CHARACTERS = 5500
+_SECTION_CHARACTERS = 5000
 _NEAREST_TESTS = 12
 _LISTED_NAMES = 8
+_MEMORIES = 4
+_RECALLED_CHARACTERS = 4000
 
 
 class ImpactArguments(msgspec.Struct):
@@ -71,7 +74,7 @@ class Impact(msgspec.Struct):
     """Run only the closest tests; given when there are many."""
     commands: Page[str]
     """Together they run every selected test, from the root."""
-    memories: Any
+    memories: Recalled
     complete: bool
 
 
@@ -108,6 +111,8 @@ def impact(
     nearest = commands(list(found.tests)[:_NEAREST_TESTS]) if many else []
     affected = page("affected", found.affected, lambda step: _reached(view, step, service_of))
     services = Counter(service_of(step.id) for step in found.affected)
+    about = [end for edit in found.edits for end in (edit.id, edit.now) if end]
+    about += (row.id for row in affected.rows)
     return Impact(
         changed=page("changed", changed, lambda row: row),
         affected=affected,
@@ -117,7 +122,7 @@ def impact(
         possible_tests=sum(step.possible for step in tests),
         nearest_commands=nearest[:2],
         commands=page("commands", commands(found.tests), str),
-        memories=None,
+        memories=Recalled() if section else recall(workspace, about, _MEMORIES),
         complete=found.complete,
     )
 
@@ -135,7 +140,7 @@ def _reached(view: GraphView, step: Step, service_of: Callable[[str], str]) -> R
         name=node.name,
         path=node.path,
         line=next(iter(line_numbers(step.lines)), node.line) if node.line or not name else None,
-        service=node.id if node.type == "service" else service_of(node.id),
+        service=service_of(node.id),
         distance=step.distance,
         possible=step.possible,
         reason=step.reason,
@@ -211,6 +216,8 @@ def _text(result: Impact) -> str:
         lines.append("No other product code is known to depend on this.")
     if not result.complete:
         lines.append("The walk stopped at its limit, so these are lower bounds.")
+    if memories := recall_lines(result.memories):
+        lines.append(within_ceiling("\n".join(memories), _RECALLED_CHARACTERS))
     lines += _rows("Tests", result.tests, result.possible_tests)
     if not result.tests.total:
         lines.append("No test is known to reach this.")

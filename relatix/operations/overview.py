@@ -66,7 +66,8 @@ def _unused(workspace: Workspace, arguments: ListArguments) -> Page[DrawnNode]:
     from relatix.queries.overview.unused import symbols_with_no_known_use
 
     view = workspace.graph.view()
-    nodes = list(symbols_with_no_known_use(view, scope_of(view, workspace.root, arguments.path)))
+    scope = scope_of(view, workspace.root, arguments.path)
+    nodes = list(symbols_with_no_known_use(view, workspace.root, scope))
     return paginate(
         nodes,
         drawn,

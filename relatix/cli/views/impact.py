@@ -33,6 +33,11 @@ def print_impact(result: Impact) -> None:
         sheet.row(text=Text("The walk stopped at its limit, so these are lower bounds.", POSSIBLE))
     _add_reached(sheet, "Tests", result.tests, result.possible_tests)
     sheet.print()
+    if result.memories.total:
+        from relatix.cli.views.memories import memory_card
+
+        output.print(Text.assemble(("\nMemories", "bold"), (f"  {result.memories.total}", QUIET)))
+        output.print(*map(memory_card, result.memories.memories))
     for title, commands in (
         ("Run the nearest first", result.nearest_commands),
         ("Run the tests", result.commands.rows),

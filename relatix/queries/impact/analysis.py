@@ -6,10 +6,13 @@ from typing import NamedTuple
 from relatix.errors import UsageError
 from relatix.graph import GraphView, Node
 from relatix.queries.impact.commands import Target
+from relatix.queries.impact.dependents import CONTAINS, MAY_CALL
 from relatix.queries.impact.edits import Edit
-from relatix.queries.impact.reach import CONTAINS, MAY_CALL, Step, reach
-from relatix.queries.impact.selection import select_tests
+from relatix.queries.impact.instances import feasible_tests
+from relatix.queries.impact.reach import Step, reach
+from relatix.queries.impact.selection import Selector
 from relatix.queries.names import resolve_name
+from relatix.queries.overview.scope import is_test
 from relatix.queries.services import Services
 from relatix.workspace import Workspace
 
@@ -44,15 +47,16 @@ def analyse(
         edits += changed
         starts += more
 
-    steps, complete = reach(view, starts, depth)
-    affected, in_tests = [], []
-    for step in steps:
-        indexed = view.index.node(step.id) if view.index else None
-        if indexed and indexed[1].get("test") == "true":
-            in_tests.append(step)
-        elif step.reason:
-            affected.append(step)
-    return Analysis(edits, unread, affected, select_tests(view, in_tests), complete)
+    reached = reach(view, starts, depth)
+    affected = [step for step in reached.steps if step.reason and not is_test(view, step.id)]
+    selector = Selector(view)
+    tests: dict[Target, Step] = {}
+    for step in reached.steps:
+        for target in selector.targets(step.id):
+            tests.setdefault(target, step)
+    if view.index:
+        tests = feasible_tests(view.index, reached, starts, tests, selector.targets)
+    return Analysis(edits, unread, affected, tests, reached.complete)
 
 
 def _change(node_id: str) -> Step:

@@ -6,25 +6,18 @@ marked possible only if no proven chain leads to it.
 
 import heapq
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 from relatix.graph import GraphView
-from relatix.queries.drawing import line_numbers
+from relatix.queries.impact.dependents import BY_NAME, CONTAINS, Hop, dependents_in
 from relatix.queries.services import Services
-from relatix.queries.spans import Span, spans_in
 
-MAX_REACHED = 100_000
+MAX_PROVEN = 100_000
+MAX_POSSIBLE = 10_000
+_FAINT_DISTANCE = 1
 
-# Reasons that are not an edge's label. Each reads "<node> <reason> <via>".
-CONTAINS = "contains"
-DISPATCHES = "dispatches to"
-MAY_CALL = "may call"
-MAY_RUN = "may run"
-SHARES_FILE = "is beside changed top-level code in"
-
-_STRUCTURE = ("contains", "imports", "overrides")
-_FUNCTIONS = ("function", "method")
+_HOLDS = "holds"
+"""The hop to a class, file or service that is not itself affected, but may have links."""
 
 
 class Step(NamedTuple):
@@ -40,129 +33,81 @@ class Step(NamedTuple):
 class Reach(NamedTuple):
     steps: list[Step]
     """Proven before possible, nearest first."""
+    hops: dict[str, list[Hop]]
+    """Those that the walk found at each node."""
     complete: bool
 
 
 def reach(view: GraphView, starts: Iterable[Step], depth: int | None = None) -> Reach:
     walk = _Walk(view)
     waiting = sorted(starts)
-    taken: dict[str, Step] = {}
-    expanded: set[tuple[str, bool]] = set()
-    while waiting and len(taken) < MAX_REACHED:
+    steps: dict[str, Step] = {}
+    found: dict[str, list[Hop]] = {}
+    queued: dict[tuple[str, bool], tuple[bool, int]] = {}
+    walked: set[tuple[str, bool]] = set()
+    room = {False: MAX_PROVEN, True: MAX_POSSIBLE}
+    while waiting and room[waiting[0].possible]:
         step = heapq.heappop(waiting)
-        # A node that was only passed through is walked again if it turns out to be affected itself.
-        passing = step.reason == CONTAINS and walk.type_of(step.id) not in _FUNCTIONS
-        if (step.id, passing) in expanded:
+        # A node that was only touched is walked again if it turns out to be affected itself.
+        touched = step.reason in (_HOLDS, "imports")
+        if (step.id, touched) in walked:
             continue
-        expanded |= {(step.id, passing), (step.id, True)}
-        hops = list(walk.outside_dependents(step.id) if passing else walk.dependents(step))
-        if not passing or any(reason != CONTAINS for _, reason, _, _ in hops):
-            taken.setdefault(step.id, step)
-        distance = step.distance + (not passing or step.id in taken)
-        if depth is not None and distance > depth:
-            continue
-        via = step.id if not passing or step.id in taken else step.via
-        for other, reason, lines, possible in hops:
-            if (other, False) not in expanded:
-                hop = Step(possible or step.possible, distance, other, reason, via, lines)
-                heapq.heappush(waiting, hop)
-    return Reach(list(taken.values()), not waiting)
+        walked.update([(step.id, touched), (step.id, True)])
+        hops = list(walk.links(step.id)) if touched else walk.hops(step)
+        found[step.id] = hops
+        if _is_listed(step, hops):
+            room[step.possible] -= 1
+            steps.setdefault(
+                step.id, step._replace(reason=CONTAINS) if step.reason == _HOLDS else step
+            )
+            via, distance = step.id, step.distance + 1
+        else:
+            via, distance = step.via, step.distance
+        for other, reason, lines, possible, _, _ in hops if distance <= (depth or distance) else ():
+            key, rank = (
+                (other, reason in (_HOLDS, "imports")),
+                (possible or step.possible, distance),
+            )
+            if key not in queued or rank < queued[key]:
+                queued[key] = rank
+                heapq.heappush(waiting, Step(*rank, other, reason, via, lines))
+    return Reach(list(steps.values()), found, not waiting)
 
 
-_Hop = tuple[str, str, str, bool]
-"""The dependent, the reason, its lines, and whether the hop is only possible."""
+def _is_listed(step: Step, hops: list[Hop]) -> bool:
+    if step.reason == _HOLDS:
+        return any(hop.reason != _HOLDS for hop in hops)
+    return not step.id.startswith(BY_NAME)
 
 
 class _Walk:
     def __init__(self, view: GraphView) -> None:
         self._view = view
+        self._code = dependents_in(view.index) if view.index else None
         self._services = Services(view)
-        self._has_links = any(True for _ in view.notes.links_under(""))
-        self._spans = cache(lambda path: spans_in(view.nodes_in(path)))
-        self._names_asked: set[str] = set()
+        self._has_links = bool(view.notes.counts()[1])
 
-    def type_of(self, node_id: str) -> str:
-        return (self._view.index and self._view.index.node_type(node_id)) or ""
+    def hops(self, step: Step) -> list[Hop]:
+        hops = self._code.of(step.id) if self._code else []
+        if step.possible or step.distance > _FAINT_DISTANCE:
+            hops = [hop for hop in hops if not hop.faint]
+        if self._code and step.reason in ("", "overrides"):
+            hops = [*hops, *self._code.of_change(step.id)]
+        if (self._has_links or self._services) and not step.id.startswith(BY_NAME):
+            hops = [*hops, *self.links(step.id)]
+        return hops
 
-    def dependents(self, step: Step) -> Iterator[_Hop]:
-        node_type = self.type_of(step.id)
-        if node_type:
-            yield from self._code_dependents(step, node_type)
-        if self._has_links or self._services:
-            yield from self.outside_dependents(step.id)
-
-    def outside_dependents(self, node_id: str) -> Iterator[_Hop]:
+    def links(self, node_id: str) -> Iterator[Hop]:
         """Follow the links that people made, to this node and then to what holds it."""
         if self._has_links:
-            for other, label, *_ in self._view.notes.adjacent(node_id, False):
+            for other, label in self._view.notes.adjacent(node_id, False):
                 if not other.startswith("memory:"):
-                    yield other, label, "", False
-        if self.type_of(node_id) == "service":
-            for other in self._view.adjacent(node_id, "in", "depends_on"):
-                yield other, "depends_on", "", False
-        elif holder := self._holder(node_id) or self._services.holding(node_id):
-            yield holder, CONTAINS, "", False
-
-    def _code_dependents(self, step: Step, node_type: str) -> Iterator[_Hop]:
-        index, node_id = self._view.index, step.id
-        assert index
-        changed, used = not step.reason, False
-        for other, label, lines, other_type in index.incoming(node_id):
-            if label not in _STRUCTURE:
-                used = True
-                if other_type in _FUNCTIONS:
-                    yield other, label, lines, False
-                else:
-                    yield from self._at_lines(other, label, lines, False)
-            elif label == "overrides" and (changed or step.reason == label):
-                yield other, label, lines, False
-            elif label == "imports" and step.reason != label:
-                yield other, label, lines, not changed
-        for other, label, lines, _ in index.possible_incoming(node_id):
-            yield from self._at_lines(other, MAY_CALL if label == "calls" else label, lines, True)
-        if node_type == "file" and changed:
-            yield from ((span.id, SHARES_FILE, "", True) for span in self._spans(node_id))
-        if node_type in _FUNCTIONS or node_type == "class":
-            yield from self._indirect_users(node_id, node_type, used)
-
-    def _indirect_users(self, node_id: str, node_type: str, used: bool) -> Iterator[_Hop]:
-        index = self._view.index
-        assert index
-        name = node_id.rpartition("::")[2].rpartition(".")[2]
-        holder = self._holder(node_id)
-        holder_type = self.type_of(holder)
-        if holder_type in _FUNCTIONS:
-            yield holder, CONTAINS, "", False
+                    yield Hop(other, label)
+        service = self._services.holding(node_id)
+        if service == node_id:
+            dependents = sorted(self._view.adjacent(node_id, "in", "depends_on"))
+            yield from (Hop(other, "depends_on") for other in dependents)
             return
-        if node_type != "method":
-            return
-        for base, label, _, _ in index.outgoing(node_id):
-            if label == "overrides":
-                used = True
-                yield base, DISPATCHES, "", False
-        if name not in self._names_asked:
-            self._names_asked.add(name)
-            for caller, lines in index.unresolved_callers(name):
-                yield from self._at_lines(caller, MAY_CALL, lines, True)
-        # Operators, protocols and frameworks call methods that no code names.
-        special = name.startswith("__") and name not in ("__init__", "__construct")
-        if holder_type == "class" and (special or not used) and not name.lower().startswith("test"):
-            yield holder, MAY_RUN, "", True
-
-    def _at_lines(self, user: str, reason: str, lines: str, possible: bool) -> Iterator[_Hop]:
-        """A use outside any function belongs to the variable or decorated symbol on its line."""
-        user_type = self.type_of(user)
-        if user_type not in ("file", "class") or not lines or reason == "inherits":
-            yield user, reason, lines, possible
-            return
-        spans: list[Span] = self._spans(user.partition("::")[0])
-        for line in line_numbers(lines):
-            inner = [span.id for span in spans if span.start <= line <= span.end]
-            owner = inner[-1] if inner else user
-            yield owner, reason, str(line), possible
-            if user_type == "class" and self.type_of(owner) == "variable":
-                yield user, reason, str(line), possible
-
-    def _holder(self, node_id: str) -> str:
-        links = self._view.index.incoming(node_id) if self._view.index else ()
-        return next((link[0] for link in links if link[1] == "contains"), "")
+        holder = self._code.holder(node_id) if self._code and self._has_links else ""
+        if holder or service:
+            yield Hop(holder or service, _HOLDS)

@@ -2,31 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from relatix.graph import GraphView, Node
 from relatix.queries.impact.commands import SCRIPT_SUFFIXES, Target
-from relatix.queries.impact.reach import CONTAINS, Step
 
 _PYTHON_TEST_FILE = re.compile(r"test.*\.py|.*_tests?\.py")
 _PYTHON_HOOK = re.compile(r"(async)?_?(set_?up|tear_?down).*", re.IGNORECASE)
 _GO_TEST = re.compile(r"(Test|Example|Fuzz|Benchmark)(?!Main$).*")
 _SCRIPT_TEST_FILE = re.compile(r"[._-](test|spec)\.")
-
-
-def select_tests(view: GraphView, steps: Iterable[Step]) -> dict[Target, Step]:
-    """Each test with the first of `steps` that selects it."""
-    selector = _Selector(view)
-    selected: dict[Target, Step] = {}
-    for step in steps:
-        node = view.node(step.id)
-        if node and node.props.get("test") == "true" and node.origin != "notes":
-            if step.reason == CONTAINS and node.type in ("file", "class"):
-                continue
-            for target in selector.targets(node):
-                selected.setdefault(target, step)
-    return selected
 
 
 def target_id(target: Target) -> str:
@@ -38,13 +23,20 @@ def _target(node_id: str, *more: str) -> Target:
     return Target(path, (*names.split("."), *more)) if path else Target(node_id, ())
 
 
-class _Selector:
+class Selector:
     def __init__(self, view: GraphView) -> None:
         self._view = view
+        self.targets = cache(self._find_targets)
         self._collected_classes = cache(self._find_collected_classes)
         self._is_test_case = cache(self._descends_from_test_case)
 
-    def targets(self, node: Node) -> Iterator[Target]:
+    def _find_targets(self, node_id: str) -> list[Target]:
+        """What to run so that a node of test code runs; nothing for a helper, which has callers."""
+        row = self._view.index.node(node_id) if self._view.index else None
+        is_test = row is not None and row[1].get("test") == "true"
+        return list(self._targets(Node(node_id, *row))) if row and is_test else []
+
+    def _targets(self, node: Node) -> Iterator[Target]:
         path = node.props.get("path", "")
         name, whole_file = node.props.get("name", ""), Target(path, ())
         if path.endswith(".py"):

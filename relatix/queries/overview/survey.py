@@ -167,7 +167,7 @@ def _services(view: GraphView, scope: Scope) -> list[Service]:
         uses = defaultdict(set)
         for target, label in set(edges):
             indexed = view.index and view.index.node_type(target) not in (None, "service")
-            other = services.holding(target.partition("::")[0]) if indexed else target
+            other = services.holding(target) if indexed else target
             if other and other != node.id and not other.startswith("memory:"):
                 uses[other].add(label)
         labels = {other: sorted(uses[other]) for other in sorted(uses)}

@@ -1,19 +1,22 @@
 """Symbols for which the graph knows no use. Reflection or another project may still use them."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from relatix.graph import GraphView, Node
 from relatix.queries.drawing import number_prop
+from relatix.queries.overview.entry_points import entry_points
 from relatix.queries.overview.scope import Scope
 
 _CALLED_BY_THE_LANGUAGE = ("main", "init", "constructor", "initialize", "default")
 
 
-def symbols_with_no_known_use(view: GraphView, scope: Scope) -> Iterator[Node]:
+def symbols_with_no_known_use(view: GraphView, root: Path | None, scope: Scope) -> Iterator[Node]:
     """In the order of the source. What lies inside a listed symbol is not listed again."""
+    entries = {entry.id for entry in entry_points(view, root, scope)}
     for file in scope.files:
         nodes = view.nodes_in(file)[1:]
-        used = {node.id for node in nodes if _has_use(view, node)}
+        used = {node.id for node in nodes if node.id in entries or _has_use(view, node)}
         holders = {node_id[:end] for node_id in used for end in _dots(node_id)}
         unused = {node.id for node in nodes} - used - holders
         for node in sorted(nodes, key=lambda node: number_prop(node, "line") or 0):

@@ -49,7 +49,7 @@ def search(graph: Graph, query: str, wanted: int) -> Matches:
         try:
             return _search(view, tables.current(view), query.strip(), wanted)
         except StoreDamaged:
-            tables.discard()
+            tables.discard(view)
             return _search(view, tables.current(view), query.strip(), wanted)
 
 

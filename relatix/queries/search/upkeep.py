@@ -7,6 +7,7 @@ files whose digests moved. The notes' table lives in memory, because notes may h
 import shutil
 import threading
 import weakref
+from contextlib import closing
 from pathlib import Path
 
 from ingest.results import NodeRow
@@ -27,10 +28,8 @@ class TermTables:
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self._stores: dict[Path, DiskStore] = {}
         self._notes = MemoryStore()
         self._current: dict[str, tuple[object, TermTable]] = {}
-        weakref.finalize(self, _close, self._stores)
 
     def current(self, view: GraphView) -> list[TermTable]:
         if self._version("notes") != view.notes.version:
@@ -38,33 +37,17 @@ class TermTables:
         index = view.index
         if index and index.folder and self._version("index") != (index.folder, index.version):
             version = (index.folder, index.version)
-            self._current["index"] = (version, self._index_table(index, index.folder / _FOLDER))
+            self._current["index"] = (version, _index_table(index, index.folder / _FOLDER))
         return [table for _, table in self._current.values() if table.size]
 
-    def discard(self) -> None:
+    def discard(self, view: GraphView) -> None:
         """Delete the stored table, which the next search builds again."""
-        folders = list(self._stores)
         self._current.clear()
-        _close(self._stores)
-        for folder in folders:
-            shutil.rmtree(folder, ignore_errors=True)
+        if view.index and view.index.folder:
+            shutil.rmtree(view.index.folder / _FOLDER, ignore_errors=True)
 
     def _version(self, name: str) -> object:
         return self._current[name][0] if name in self._current else ...
-
-    def _index_table(self, index: IndexReader, folder: Path) -> TermTable:
-        if folder not in self._stores:
-            _close(self._stores)
-            self._stores[folder] = DiskStore(folder)
-        store, digests = self._stores[folder], index.graph_digests()
-        outdated = TermTable(store.snapshot()).outdated(digests)
-        for start in range(0, len(outdated), _FILES_A_BATCH):
-            with store.transaction() as rows:
-                # Another process may have done the work while this one waited for the lease.
-                still = set(TermTable(rows).outdated(digests))
-                batch = still.intersection(outdated[start : start + _FILES_A_BATCH])
-                update(rows, sorted(batch), digests, index.nodes_in)
-        return TermTable(store.snapshot())
 
     def _notes_table(self, view: GraphView) -> TermTable:
         nodes: dict[str, NodeRow] = {
@@ -86,6 +69,14 @@ def tables_of(graph: Graph) -> TermTables:
     return _tables.get(graph) or _tables.setdefault(graph, TermTables())
 
 
-def _close(stores: dict[Path, DiskStore]) -> None:
-    while stores:
-        stores.popitem()[1].close()
+def _index_table(index: IndexReader, folder: Path) -> TermTable:
+    digests = index.graph_digests()
+    with closing(DiskStore(folder)) as store:
+        outdated = TermTable(store.snapshot()).outdated(digests)
+        for start in range(0, len(outdated), _FILES_A_BATCH):
+            with store.transaction() as rows:
+                # Another process may have done the work while this one waited for the lease.
+                still = set(TermTable(rows).outdated(digests))
+                batch = still.intersection(outdated[start : start + _FILES_A_BATCH])
+                update(rows, sorted(batch), digests, index.nodes_in)
+        return TermTable(store.snapshot())

@@ -1,0 +1,201 @@
+import json
+import re
+import subprocess
+
+import pytest
+
+from relatix.errors import UsageError
+from relatix.limits import MAX_REPLY_CHARACTERS
+from relatix.operations.impact import IMPACT
+
+
+def rows(page):
+    return {row.name: (row.distance, row.reason, row.possible) for row in page.rows}
+
+
+def changes(project, **arguments):
+    return {row.id: row.now or row.how for row in project.ask(IMPACT, **arguments).changed.rows}
+
+
+def run_tests(project, result):
+    [command] = result.commands.rows
+    done = subprocess.run(
+        f"{command} -v", shell=True, cwd=project.root, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return set(re.findall(r"::(\S+) PASSED", done.stdout))
+
+
+def test_ranks_by_distance_with_reasons_and_marks_the_possible(shop):
+    result = shop.ask(IMPACT, symbols=["rate"])
+    assert list(rows(result.affected).items()) == [
+        ("Cart.total", (1, "calls", False)),
+        ("checkout", (2, "calls", False)),
+        ("run", (3, "calls", False)),
+        ("preview", (2, "may call", True)),
+    ]
+    assert [row.name for row in result.tests.rows if row.possible] == ["test_preview"]
+    assert run_tests(shop, result) == {"test_rate", "test_checkout", "test_preview"}
+    assert IMPACT.reply(result).splitlines()[-1] == result.commands.rows[0]
+    assert list(rows(shop.ask(IMPACT, symbols=["rate"], depth=1).affected)) == ["Cart.total"]
+
+
+def test_overrides_in_both_directions(shop):
+    assert "checkout" in rows(shop.ask(IMPACT, symbols=["GiftCart.total"]).affected)
+    from_base = rows(shop.ask(IMPACT, symbols=["shop/cart.py::Cart.total"]).affected)
+    assert from_base["GiftCart.total"] == (1, "overrides", False)
+
+
+def test_an_operator_may_be_run_by_any_user_of_its_class(shop):
+    tests = rows(shop.ask(IMPACT, symbols=["__len__"]).tests)
+    assert tests["test_empty"][2]
+    assert "test_rate" not in tests
+
+
+def test_uncommitted_changes_are_told_symbol_by_symbol(shop):
+    assert "Nothing has changed" in shop.reply(IMPACT)
+    shop.edit("shop/tax.py", "def rate", "import os\n# A comment.\n\ndef rate")
+    assert changes(shop) == {}
+    shop.edit("shop/tax.py", "0.2", "0.25")
+    (shop.root / "shop/new.py").write_text("def fresh():\n    return 2\n")
+    (shop.root / "notes.txt").write_text("hello")
+    assert changes(shop) == {
+        "shop/tax.py::rate": "modified",
+        "shop/new.py": "added",
+        "shop/new.py::fresh": "added",
+        "notes.txt": "unread",
+    }
+
+
+def test_a_changed_import_changes_its_users(shop):
+    shop.edit("shop/cart.py", "from shop.tax import rate", "from other import rate")
+    assert changes(shop) == {"shop/cart.py::Cart.total": "modified"}
+
+
+def test_a_rename_reaches_the_callers_left_behind(shop):
+    shop.edit("shop/tax.py", "def rate", "def levy")
+    assert changes(shop) == {"shop/tax.py::rate": "shop/tax.py::levy"}
+    assert rows(shop.ask(IMPACT).affected)["Cart.total"] == (1, "calls", False)
+
+
+def test_a_deleted_file_reaches_its_users_and_their_links(shop):
+    shop.graph.add_node("report", "job")
+    shop.graph.add_edge("report", "shop/tax.py::never_called", "runs")
+    (shop.root / "shop/tax.py").unlink()
+    result = shop.ask(IMPACT)
+    assert changes(shop)["shop/tax.py::rate"] == "deleted"
+    assert {"Cart.total", "checkout", "report"} <= set(rows(result.affected))
+    assert result.commands.rows == ["python -m pytest tests/test_shop.py"]
+
+
+def test_base_takes_the_work_since_the_fork(shop, git):
+    git(shop.root, "checkout", "-qb", "other")
+    shop.edit("shop/tax.py", "return 1", "return 2")
+    git(shop.root, "commit", "-qam", "Elsewhere")
+    git(shop.root, "checkout", "-q", "main")
+    shop.edit("shop/tax.py", "0.2", "0.3")
+    git(shop.root, "commit", "-qam", "Here")
+    assert changes(shop) == {}
+    assert changes(shop, base="other") == {"shop/tax.py::rate": "modified"}
+
+
+def test_a_ref_is_never_an_option(shop):
+    for base in ["--output=written", "-p", "", "a\nb", "HEAD:shop", "nowhere", "HEAD..HEAD"]:
+        with pytest.raises(UsageError, match="Give a branch"):
+            shop.ask(IMPACT, base=base)
+    assert not (shop.root / "written").exists()
+
+
+def test_git_runs_no_program_that_the_repository_names(shop, git):
+    (shop.root / ".git/info/attributes").write_text("*.py filter=x diff=x\n")
+    program = f"touch {shop.root}/ran; cat"
+    for key in ["filter.x.clean", "diff.x.textconv", "diff.external", "core.fsmonitor"]:
+        git(shop.root, "config", key, program)
+    git(shop.root, "config", "filter.x.required", "true")
+    shop.edit("shop/tax.py", "0.2", "0.3")
+    assert changes(shop) == {"shop/tax.py::rate": "modified"}
+    assert not (shop.root / "ran").exists()
+
+
+def test_a_root_inside_a_repository_sees_only_its_own_changes(make_project, run_relatix):
+    source = "def f():\n    return 1\n"
+    root = make_project({"in/a.py": source, "out/b.py": source}, repository=True)
+    for path in ("in/a.py", "out/b.py"):
+        (root / path).write_text(source.replace("1", "2"))
+    result = json.loads(run_relatix("impact", "--json", "--root", "in", cwd=root).stdout)
+    assert [row["id"] for row in result["changed"]["rows"]] == ["a.py::f"]
+
+
+def test_a_folder_of_repositories(open_project, git):
+    project = open_project({"api/a.py": "def f():\n    return 1\n"}, repository=False)
+    with pytest.raises(UsageError, match="not a git repository"):
+        project.ask(IMPACT)
+    git(project.root / "api", "init", "-q")
+    assert changes(project)["api/a.py::f"] == "added"
+    git(project.root / "api", "add", ".")
+    git(project.root / "api", "commit", "-qm", "First")
+    project.edit("api/a.py", "1", "2")
+    assert changes(project) == {"api/a.py::f": "modified"}
+
+
+def test_crosses_links_towards_dependents_and_groups_by_service(shop):
+    with shop.graph.batch() as batch:
+        batch.add_node("service:shop", "service", {"path": "shop"})
+        for name in ("mail", "reports", "database"):
+            batch.add_node(f"service:{name}", "service")
+        batch.add_edge("service:mail", "service:shop", "depends_on")
+        batch.add_edge("service:reports", "service:mail", "depends_on")
+        batch.add_edge("service:shop", "service:database", "depends_on")
+        batch.add_node("runbook", "document")
+        batch.add_edge("runbook", "shop/checkout.py", "describes")
+    result = shop.ask(IMPACT, symbols=["rate"])
+    assert set(result.services) == {"service:shop", "service:mail", "service:reports"}
+    assert rows(result.affected)["runbook"][1] == "describes"
+    assert "# service:shop\nshop/cart.py\n" in IMPACT.reply(result)
+
+
+def test_inherited_tests_and_hooks_run_under_their_collected_classes(open_project):
+    project = open_project(
+        {
+            "lib.py": "def used(): return 1\ndef prepared(): return 2\n",
+            "test_lib.py": """
+                import unittest
+                import lib
+
+                class Mixin:
+                    def test_shared(self):
+                        assert lib.used()
+
+                class First(Mixin, unittest.TestCase):
+                    def test_own(self):
+                        assert True
+
+                class Second(unittest.TestCase):
+                    def setUp(self):
+                        lib.prepared()
+
+                    def test_other(self):
+                        assert True
+            """,
+        }
+    )
+    assert run_tests(project, project.ask(IMPACT, symbols=["used"])) == {"First::test_shared"}
+    assert run_tests(project, project.ask(IMPACT, symbols=["prepared"])) == {"Second::test_other"}
+
+
+def test_a_hub_is_paged_within_the_ceiling(open_project):
+    callers = "".join(f"def caller_{'x' * 60}_{number}(): hub()\n" for number in range(400))
+    project = open_project({"a.py": f"def hub(): pass\n{callers}"})
+    seen, cursor = [], None
+    while cursor or not seen:
+        result = project.ask(IMPACT, symbols=["hub"], limit=10_000, cursor=cursor)
+        assert len(IMPACT.text(result)) < MAX_REPLY_CHARACTERS
+        seen += [row.id for row in result.affected.rows]
+        cursor = result.affected.cursor
+    assert len(seen) == len(set(seen)) == 400
+
+
+def test_the_command_ends_the_terminal_view(shop, run_relatix):
+    shown = run_relatix("impact", "rate", cwd=shop.root).stdout
+    assert re.search(r"Cart\.total +calls rate +shop/cart.py:7", shown)
+    assert shown.splitlines()[-1].startswith("python -m pytest tests/test_shop.py::")

@@ -1,0 +1,112 @@
+import json
+import random
+
+import pytest
+
+from relatix.errors import UsageError
+from relatix.graph import Graph
+from relatix.operations.search import SEARCH, SearchArguments
+from relatix.queries.search.table import update
+from relatix.store.memory import MemoryRows
+from relatix.store.rows import Overlay
+from relatix.workspace import Workspace
+
+
+def ids(project, query, **arguments):
+    return [hit.id for hit in project.ask(SEARCH, query=query, **arguments).results.rows]
+
+
+def test_names_fragments_typos_and_words(shop):
+    best = {
+        "GiftCart": "shop/cart.py::GiftCart",
+        "GiftCart.total": "shop/cart.py::GiftCart.total",
+        "giftcart": "shop/cart.py::GiftCart",
+        "iftCar": "shop/cart.py::GiftCart",
+        "eckou": "shop/checkout.py::checkout",
+        "chekcout": "shop/checkout.py::checkout",
+        "tax.py": "shop/tax.py",
+        "how much tax is levied": "shop/tax.py::rate",
+        "adding prices": "shop/cart.py::Cart.total",
+    }
+    assert {query: ids(shop, query)[0] for query in best} == best
+    assert "Nothing matches" in shop.reply(SEARCH, query="zzzzqqq")
+
+
+def test_product_code_comes_before_tests_and_used_before_unused(open_project):
+    project = open_project(
+        {
+            "a.py": "def send_invoice(): pass\n",
+            "b.py": "def send_invoice(): pass\n",
+            "c.py": "import b\ndef job(): b.send_invoice()\n",
+            "tests/test_a.py": "def send_invoice(): pass\n",
+        }
+    )
+    expected = ["b.py::send_invoice", "a.py::send_invoice", "tests/test_a.py::send_invoice"]
+    assert ids(project, "send an invoice") == ids(project, "send_invoice") == expected
+
+
+def test_follows_edits_and_deletions(shop):
+    assert ids(shop, "levies") == ["shop/tax.py::rate"]
+    shop.edit("shop/tax.py", "levies", "demands")
+    assert ids(shop, "levies") == []
+    assert ids(shop, "demands") == ["shop/tax.py::rate"]
+    (shop.root / "shop/tax.py").unlink()
+    assert ids(shop, "demands") == []
+
+
+def test_finds_notes_but_not_memories(shop):
+    assert ids(shop, "kafka") == []
+    shop.graph.add_node("queue:orders", "queue", {"broker": "Kafka"})
+    shop.graph.add_node("memory:1", "memory", {"text": "Kafka is slow"})
+    assert ids(shop, "kafka") == ["queue:orders"]
+    shop.graph.delete_node("queue:orders")
+    assert ids(shop, "kafka") == []
+
+
+def test_pages_cover_every_match_once():
+    workspace = Workspace(Graph())
+    with workspace.graph.batch() as batch:
+        for number in range(300):
+            batch.add_node(f"widget {number}", "part")
+    seen, cursor = [], None
+    for _ in range(5):
+        page = SEARCH.run(workspace, SearchArguments("widget", 70, cursor)).results
+        assert page.total == 300
+        seen += [hit.id for hit in page.rows]
+        cursor = page.cursor
+    assert cursor is None
+    assert len(seen) == len(set(seen)) == 300
+
+
+def test_updated_rows_equal_a_first_build():
+    chance, words = random.Random(1), ["load", "save", "user", "cart", "tax", "mail"]
+    files, updated = {}, Overlay(MemoryRows())
+
+    def take(rows, groups):
+        update(rows, groups, {path: hash(str(files[path])) for path in files}, files.__getitem__)
+        return {key: value for key, value in rows.changes.items() if value and key != b"D"}
+
+    for _ in range(60):
+        path = f"{chance.choice(words)}.py"
+        names = {"_".join(chance.sample(words, 2)) for _ in range(chance.randrange(4))}
+        files[path] = [(f"{path}::{name}", "function", {"path": path}) for name in names]
+        if not names:
+            del files[path]
+        assert take(updated, [path]) == take(Overlay(MemoryRows()), list(files))
+
+
+def test_a_damaged_table_is_built_again(make_project, shop_files, run_relatix):
+    root = make_project(shop_files)
+    for _ in range(2):
+        found = json.loads(run_relatix("search", "levies", "--json", cwd=root).stdout)
+        assert [hit["id"] for hit in found["results"]["rows"]] == ["shop/tax.py::rate"]
+        tables = list(root.glob(".relatix/**/terms-*/**/*.sst"))
+        assert tables
+        for table in tables:
+            table.write_bytes(b"x" * table.stat().st_size)
+
+
+@pytest.mark.parametrize("query", [" ", "x" * 1001])
+def test_refuses_an_empty_or_huge_query(query):
+    with pytest.raises(UsageError, match="query must have"):
+        SEARCH.run(Workspace(Graph()), SearchArguments(query))
