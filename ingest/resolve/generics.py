@@ -59,18 +59,18 @@ def unify(
         for name in {name: None for bindings in each for name in bindings}:
             found.setdefault(name, union([bindings.get(name) for bindings in each]))
     elif type_variables(wanted):
-        counterpart = _in_shape_of(engine, wanted, given)
+        counterpart = _in_shape_of(engine, wanted, given, depth)
         if counterpart is not None:
             for part, other in zip(wanted.parts(), counterpart.parts(), strict=False):
                 unify(engine, part, other, found, depth + 1)
 
 
-def _in_shape_of(engine: Engine, wanted: Value, given: Value) -> Value | None:
+def _in_shape_of(engine: Engine, wanted: Value, given: Value, depth: int) -> Value | None:
     if type(wanted) is Signature:
         return as_signature(engine, given)
     bound = upper_bound(given)
     if type(wanted) is not Instance:
-        return bound if type(bound) is type(wanted) else None
+        return bound and wanted.counterpart(engine, bound, depth)
     if type(bound) is Signature or type(bound) is Function or type(bound) is Class:
         found: dict[str, Value | None] = {}
         unify(
@@ -78,7 +78,7 @@ def _in_shape_of(engine: Engine, wanted: Value, given: Value) -> Value | None:
             as_signature(engine, Instance(wanted.entity)),
             bound,
             found,
-            _MAX_UNIFY_DEPTH - 3,
+            max(depth + 1, _MAX_UNIFY_DEPTH - 3),
         )
         names = entities.type_parameters(engine, wanted.entity)
         return Instance(wanted.entity, tuple([found.get(name) for name in names]))

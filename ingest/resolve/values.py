@@ -34,6 +34,10 @@ class Value(Struct, frozen=True, gc=False):
         """A member, for the kinds that the engine does not know."""
         return None
 
+    def counterpart(self, engine: Engine, given: Value, depth: int) -> Value | None:
+        """`given` as a value whose parts line up with this one's, `depth` steps into `unify`."""
+        return given if type(given) is type(self) else None
+
     def imported_paths(self) -> Iterable[str]:
         """The files that an import of this value leads to."""
         return ()
