@@ -1,0 +1,20 @@
+"""JavaScript, which the TypeScript package reads with another grammar."""
+
+from ingest.languages.typescript import TypeScript
+
+_HEADER_BYTES = 1000
+
+
+class JavaScript(TypeScript):
+    name = "javascript"
+
+    def grammar_name(self, path: str, source: bytes) -> str:
+        if path.endswith(".ts"):
+            return "typescript"
+        return "tsx" if b"@flow" in source[:_HEADER_BYTES] else "javascript"
+
+    def prepare(self, path: str, source: bytes) -> bytes:
+        return source
+
+
+LANGUAGE = JavaScript()
