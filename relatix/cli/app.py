@@ -57,7 +57,8 @@ class LazyCommands(Mapping[str, Any]):
 
 class LazyGroup(typer.core.TyperGroup):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"commands": LazyCommands()})
+        settings["commands"] = LazyCommands()
+        super().__init__(**settings)
 
 
 app = typer.Typer(
@@ -108,7 +109,7 @@ def run() -> None:
         try:
             typer.main.get_command(app).main(prog_name="relatix")
         finally:
-            sys.stdout.flush()
+            print(end="", flush=True)
     except BrokenPipeError:
         # The reader has what it wanted. Python would complain again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,6 +1,5 @@
 """Terminal output in which the user's text stays text: no markup, no emoji, no escape codes."""
 
-import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -35,6 +34,5 @@ def console(*, stderr: bool = False, **settings: Any) -> Console:
 
 
 def print_error(message: str) -> None:
-    sys.stdout.flush()
     line = Text.assemble(("Error: ", "bold red"), visible(message))
     console(stderr=True).print(line, soft_wrap=True)

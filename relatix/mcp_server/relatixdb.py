@@ -6,11 +6,28 @@ from pathlib import Path
 
 from relatix.errors import RelatixError, UsageError
 
+_USAGE = "relatixdb [-db PATH] [-debug] [-version] [-help] [-dump PATH]"
+_HELP = f"""\
+Usage: {_USAGE}
+
+RelatixDB is a graph database that speaks MCP over standard input and output.
+
+  -db PATH    Keep the graph at PATH, not in memory. A BoltDB file is imported once.
+  -dump PATH  Print the graph at PATH and exit.
+  -debug      Log each call to standard error.
+  -version    Show the version and exit.
+  -help       Show this message and exit.
+
+Example:
+  relatixdb -db ~/graphs/work.db"""
+
 
 def main() -> None:
     options = _parser().parse_args()
     try:
-        if options.version:
+        if options.help:
+            print(_HELP)
+        elif options.version:
             from importlib.metadata import version
 
             print(f"RelatixDB (relatix) {version('relatix')}")
@@ -29,21 +46,13 @@ def main() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="relatixdb",
-        description="A graph database that speaks MCP over standard input and output.",
-        epilog="example: relatixdb -db ~/graphs/work.db",
-        add_help=False,
-        allow_abbrev=False,
-    )
+    parser = argparse.ArgumentParser("relatixdb", _USAGE, add_help=False, allow_abbrev=False)
     # Go accepts one dash or two before each flag, and -flag=false for a switch.
-    parser.add_argument("-db", "--db", metavar="PATH", help="keep the graph at PATH, not in memory")
-    parser.add_argument("-dump", "--dump", metavar="PATH", help="print the graph at PATH and exit")
-    for name, purpose in ("debug", "log to standard error"), ("version", "show the version"):
-        parser.add_argument(
-            f"-{name}", f"--{name}", nargs="?", const=True, type=_switch, metavar="", help=purpose
-        )
-    parser.add_argument("-help", "--help", "-h", action="help", help="show this help")
+    for name in ("db", "dump"):
+        parser.add_argument(f"-{name}", f"--{name}")
+    for name in ("debug", "version", "help"):
+        parser.add_argument(f"-{name}", f"--{name}", nargs="?", const=True, type=_switch)
+    parser.add_argument("-h", dest="help", action="store_true")
     return parser
 
 

@@ -12,6 +12,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 import anyio
@@ -64,11 +65,11 @@ class StdioConnection:
             await self._server.run(self._requests, self._replies, options)
 
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
-        try:
+        # A client that dies may reset its socket, which is an end of input like any other.
+        with suppress(OSError):
             for line in _bounded_lines(self._input):
                 loop.call_soon_threadsafe(self._receive, line)
-        finally:
-            loop.call_soon_threadsafe(self._end_input)
+        loop.call_soon_threadsafe(self._end_input)
 
     def _receive(self, line: bytes) -> None:
         try:
@@ -96,9 +97,9 @@ class StdioConnection:
         try:
             self._output.write(line.encode() + b"\n")
             self._output.flush()
-        except BrokenPipeError:
-            self._requests.close()
-            self._to_server.close()
+        except ConnectionError:
+            # The client has gone: nobody waits for a reply, and every write so far is on disk.
+            os._exit(0)
 
     def _settle(self, request_id: object) -> None:
         key = str(request_id)

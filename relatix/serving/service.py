@@ -20,7 +20,7 @@ Report = Callable[[str], Awaitable[None]]
 logger = logging.getLogger(__name__)
 
 # Clients give up on a silent call after 30 to 60 seconds.
-PATIENCE_SECONDS = 25.0
+_PATIENCE_SECONDS = 25.0
 # A write waits only for a short update. After that it goes ahead on the index as it stands.
 _WRITE_PATIENCE_SECONDS = 1.0
 _HURRIED_SECONDS = 3.0
@@ -30,10 +30,10 @@ _POLL_SECONDS = 0.25
 class Service:
     """Runs operations one at a time, off the event loop, and writes in the order they came."""
 
-    def __init__(self, workspace: Workspace, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._patience = patience
         self._last_deadline = math.inf
+        self._long_build_until = -math.inf
         self._thread = ThreadPoolExecutor(1, "answers")
         self._writing = asyncio.Lock()
 
@@ -64,7 +64,7 @@ class Service:
         async with self._writing:
             if operation.effect != "read":
                 return await self._write(run, report)
-        return await self.when_fresh(run, self._patience, report)
+        return await self.when_fresh(run, _PATIENCE_SECONDS, report)
 
     async def when_fresh(
         self, work: Callable[[], ResultT], patience: float, report: Report | None = None
@@ -86,12 +86,15 @@ class Service:
                     await report(str(waiting))
 
     async def _write(self, work: Callable[[], ResultT], report: Report | None) -> ResultT:
-        with suppress(StillIndexing):
-            return await self.when_fresh(work, _WRITE_PATIENCE_SECONDS, report)
+        if time.monotonic() > self._long_build_until:
+            with suppress(StillIndexing):
+                return await self.when_fresh(work, _WRITE_PATIENCE_SECONDS, report)
+            # The writes that follow this one need not each find that out again.
+            self._long_build_until = time.monotonic() + _WRITE_PATIENCE_SECONDS
         # A write that fails changes nothing, and may have named a symbol that is not indexed yet.
         with suppress(RelatixError):
             return await self._in_thread(work)
-        return await self.when_fresh(work, self._patience, report)
+        return await self.when_fresh(work, _PATIENCE_SECONDS, report)
 
     async def _in_thread(self, work: Callable[[], ResultT]) -> ResultT:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)

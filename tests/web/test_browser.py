@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 from selenium.common import StaleElementReferenceException
-from selenium.webdriver import Keys
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -76,6 +76,25 @@ def test_search_as_you_type_then_unfold_by_keyboard(page):
     page.find(".card", "checkout")
     page.browser.back()
     page.gone(".card", "checkout")
+
+
+def test_a_double_click_centres_a_card(page):
+    page.open("symbol?id=rate")
+    ActionChains(page.browser).double_click(page.find(".card", "total")).perform()
+    page.find(".card.focus", "total")
+
+
+def test_services_are_drawn_with_what_users_linked(page, dashboard):
+    for name in ("service:shop", "queue:mail"):
+        dashboard.call("add_node", id=name, type=name.split(":")[0], confirmed=True)
+    link = {"from_": "service:shop", "to": "queue:mail", "label": "publishes_to"}
+    dashboard.call("add_edge", **link, confirmed=True)
+    page.open("map")
+    page.find(".link text", "publishes to")
+    page.click(".tabs a", "Modules")
+    page.find(".card", "prices/")
+    dashboard.call("delete_node", id="service:shop", confirmed=True)
+    page.gone(".tabs")
 
 
 def test_possible_callers_are_dashed(page):

@@ -78,5 +78,5 @@ export function failureView(failure, hrefOf = symbolHref) {
   const rows = failure.candidates?.map((id) => nodeRow(fromId(id), { url: hrefOf(id) })) ?? [];
   const message = rows.length ? failure.message.split("\n")[0] : failure.message;
   const title = failure.status === 503 ? "Indexing" : rows.length ? "Which one?" : "No answer";
-  return notice(title, h("p.error", message), rows);
+  return notice(title, h(rows.length ? "p.quiet" : "p.error", message), rows);
 }

@@ -10,8 +10,10 @@ import { href, symbolHref } from "../routes.js";
 export const section = "explore";
 
 const CARD = { width: 176, height: 50 };
-const DRAWN_MODULES = 30;
+const DRAWN_MODULES = 22;
 const DRAWN_USES = 3;
+// A dependency through code is the usual kind, and needs no words.
+const CODE_LABELS = ["calls", "imports", "inherits", "overrides", "references"];
 const LISTED = 8;
 const LISTED_NOTES = 200;
 
@@ -102,7 +104,10 @@ function drawing(scene, items) {
     ...use,
     label: downward(use) ? "uses" : "cycle",
     weight: ofServices ? 1 : 0.6 + 1.9 * Math.sqrt(use.count / most),
-    text: use.labels?.join(", ").replaceAll("_", " "),
+    text: use.labels
+      ?.filter((label) => !CODE_LABELS.includes(label))
+      .join(", ")
+      .replaceAll("_", " "),
   }));
   const boxes = items.map((item) => ({ key: item.key, ...CARD, element: card(item) }));
   layOut(boxes, links, { order, gapX: 24, gapY: ofServices ? 76 : 46, perRow: 5 });

@@ -91,7 +91,7 @@ class TreeDrawing {
     this.params = params;
     this.addCard(centre, 0, -CARD.height / 2);
     for (const side of ["in", "out"]) {
-      this.addBranches(centre, side, 1, -(heightOf(centre, side) + HEADING_HEIGHT) / 2);
+      this.addBranches(centre, side, 1, (GAP.y - heightOf(centre, side) - HEADING_HEIGHT) / 2);
     }
   }
 
