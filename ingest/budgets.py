@@ -25,3 +25,9 @@ MAX_DOC_LENGTH = 400
 
 MAX_CACHED_FACT_BYTES = 24_000_000
 """A resolver that has loaded more than this starts again with empty caches."""
+
+MAX_REACHED_HEADERS = 128
+"""Files that are followed from one file's includes; past these, folders decide what it sees."""
+
+MAX_NAMESAKE_FILES = 8
+"""Files with equally near definitions of one name that are read to choose among them."""
