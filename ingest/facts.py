@@ -69,6 +69,9 @@ EXTENSION = 6  # members and bases added to the class that `value` is an instanc
 WILDCARD = "*"
 """The name of an ALIAS whose members all become visible."""
 
+LAST_PARAMETER = "<last>"
+"""The KEYWORD of a lambda that trails its call."""
+
 SHARED = "@"
 """Starts the name of a space that many files declare into, such as a Go or Java package."""
 

@@ -169,7 +169,9 @@ def _pairs(engine: Engine, overload: Overload, site: Site) -> list[tuple[Value |
 def _parameter(
     declaration: Declaration, types: Sequence[Value | None], which: int | str
 ) -> Value | None:
-    if isinstance(which, str):
+    if which == f.LAST_PARAMETER:
+        which = len(types) - 1
+    elif isinstance(which, str):
         names = declaration.parameter_names
         which = names.index(which) if which in names else len(types)
     elif declaration.flags & f.VARIADIC:

@@ -55,7 +55,10 @@ def find_declared(
 ) -> Value | None:
     """A member that something declares. `itself` is what `Self` stands for, if not `receiver`."""
     if type(receiver) is TypeVariable:
-        return find_declared(engine, receiver.bound, name, meaning, itself or receiver)
+        bound = receiver.bound
+        if bound is not None and receiver.name != SELF:
+            bound = bound.substitute({receiver.name: receiver})  # As in `T extends Builder<T>`.
+        return find_declared(engine, bound, name, meaning, itself or receiver)
     if type(receiver) is Instance:
         return _in_class(engine, receiver, name, meaning, itself or receiver, False, 0)
     if type(receiver) is Space:
