@@ -156,6 +156,9 @@ def test_the_drawing_follows_an_edit_and_a_note(page, dashboard):
         "from shop.orders.cart import checkout\ndef pay(): checkout()"
     )
     page.find(".card", "pay")
+    cart = dashboard.root / "shop/orders/cart.py"
+    cart.write_text(cart.read_text().replace("Cart().total()", "Cart().total()  # with tax"))
+    page.find(".source", "# with tax")
     dashboard.call("add_memory", text="Written elsewhere", about=["checkout"], confirmed=True)
     page.find(".panel .memory", "Written elsewhere")
 

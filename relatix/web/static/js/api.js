@@ -78,7 +78,7 @@ export async function follow(onState, onChange) {
       for await (const state of events(await request("events", { signal: connection.signal }))) {
         onState(state);
         if (!state.version || state.version === version) continue;
-        if (version) answers.clear();
+        answers.clear();
         version = state.version;
         onChange();
       }
@@ -86,7 +86,7 @@ export async function follow(onState, onChange) {
       if (connection.signal.aborted) continue;
       onState({ offline: failure.message });
     }
-    version = "unknown";
+    version = undefined;
     await new Promise((wake) => setTimeout(wake, RECONNECT_MS));
   }
 }

@@ -67,13 +67,15 @@ function keepingPlace(swap) {
   }
 }
 
+const showsPage = () => main.querySelector(":scope > :not(.notice)");
+
 function showState({ version, indexing, offline, error }) {
   const state = version ? "Live" : indexing ? "Indexing" : offline ? "Offline" : "Error";
   Object.assign(live, { textContent: state, title: indexing ?? offline ?? error ?? "" });
   live.dataset.state = state.toLowerCase();
-  if (indexing && !main.querySelector(":scope > :not(.notice)")) {
-    replace(main, notice("Indexing", h("p", indexing.replace(/; ask again.*/, ""))));
-  }
+  if (version || showsPage()) return;
+  const words = live.title.replace(/; ask again.*/, "");
+  replace(main, notice(state, h("p", words)));
 }
 
 function toggleTheme() {
@@ -120,8 +122,8 @@ document.getElementById("theme").addEventListener("click", toggleTheme);
 document.getElementById("keys").addEventListener("click", showKeys);
 document.addEventListener("keydown", onKey);
 window.addEventListener("hashchange", draw);
-draw();
+// The first drawing waits for the first event, so that no change can fall between the two.
 follow(showState, () => {
   about().then(({ project }) => replace(document.getElementById("project"), project));
-  if (!PAGES.get(current().page)?.holdsInput || main.querySelector(":scope > .notice")) draw();
+  if (!PAGES.get(current().page)?.holdsInput || !showsPage()) draw();
 });
