@@ -83,8 +83,9 @@ def calls_named(engine: Engine, file: SourceFile, names: Container[str] | None) 
 
 def calls_in(file: SourceFile, body: f.Body, names: Container[str] | None) -> Iterator[Call]:
     functions = {symbol.qualified for symbol in body.symbols if symbol.type in _FUNCTIONS}
+    expressions = file.expressions
     for owner, kind, position, line in body.uses:
-        if kind == f.CALLS and (names is None or file.expressions[position][1] in names):
+        if (names is None or expressions[position][1] in names) and kind == f.CALLS:
             around = accumulate(owner.split("."), lambda outer, name: f"{outer}.{name}")
             holder = next((symbol for symbol in around if symbol in functions), "")
             yield Call(Written(file, position, holder), owner, line)

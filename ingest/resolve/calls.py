@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ingest import facts as f
 from ingest.facts import Declaration
@@ -31,14 +33,14 @@ if TYPE_CHECKING:
     from ingest.resolve.engine import Engine
 
 
-class Site(NamedTuple):
+class Site(Struct, gc=False):
     """A call's arguments, which are evaluated only if the answer depends on them."""
 
     file: SourceFile
     arguments: Sequence[int]
 
 
-class Overload(NamedTuple):
+class Overload(Struct, gc=False):
     function: Function
     number: int
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ingest import facts as f
+from ingest.facts import CALLS, REFERENCES
 from ingest.resolve import entities, members, targets
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -22,46 +23,58 @@ def add_containment(file: SourceFile, output: Output) -> None:
 
 def add_uses(engine: Engine, file: SourceFile, output: Output) -> tuple[int, int, int]:
     """Returns how many calls were bound inside the project, outside it, and not at all."""
-    lines_of: dict[tuple[str, int, int], list[int]] = {}
-    for owner, kind, position, line in output.body.uses:
-        lines_of.setdefault((owner, kind, position), []).append(line)
-
     inside = outside = unresolved = 0
     used: set[Entity] = set()
+    named: dict[int, list[Entity]] = {}
+    called: dict[int, targets.Callees] = {}
+    edges, expressions = output.edges, file.expressions
     converts = file.language.calling_a_type_converts
-    for (owner, kind, position), lines in lines_of.items():
-        source = f"{file.path}::{owner}" if owner else file.path
-        if kind == f.CALLS and converts and _names_a_type(engine, file, position):
-            kind, position = f.REFERENCES, file.expressions[position][2]
-        if kind == f.REFERENCES:
-            for entity in targets.named(engine, file, position):
+    last_owner, source = "", file.path
+    for owner, kind, position, line in output.body.uses:
+        if owner != last_owner:
+            last_owner, source = owner, f"{file.path}::{owner}" if owner else file.path
+        if kind == CALLS and converts and _names_a_type(engine, file, position):
+            kind, position = REFERENCES, expressions[position][2]
+        if kind == REFERENCES:
+            found = named.get(position)
+            if found is None:
+                found = named[position] = targets.named(engine, file, position)
+                used.update(found)
+            for entity in found:
                 if entity.id != source:
-                    output.add_edge(source, entity.id, "references", *lines)
-                    used.add(entity)
-        elif kind == f.CALLS:
-            callees = targets.callees(engine, file, position)
+                    edges[source, entity.id, "references"].append(line)
+        elif kind == CALLS:
+            call = expressions[position]
+            callees = called.get(call[2])
+            if callees is None or callees.by_arguments:
+                callees = called[call[2]] = targets.callees(engine, file, position)
+                used.update(callees.proven)
             for entity in callees.proven:
-                output.add_edge(source, entity.id, "calls", *lines)
-                used.add(entity)
-            for entity in callees.read:
-                if entity.id:
-                    output.add_edge(source, entity.id, "references", *lines)
-            for entity in callees.possible:
-                output.add_possible(source, entity.id, "calls", *lines)
+                edges[source, entity.id, "calls"].append(line)
+            if callees.read:
+                _add_indirect_call(source, callees, line, output)
             if callees.proven:
-                inside += len(lines)
+                inside += 1
             elif callees.outside:
-                outside += len(lines)
+                outside += 1
             else:
-                unresolved += len(lines)
-                if name := file.expressions[position][1]:
-                    output.unresolved.setdefault((source, name), []).extend(lines)
+                unresolved += 1
+                if call[1]:
+                    output.unresolved[source, call[1]].append(line)
         else:
             _add_import(engine, file, position, kind == f.IMPORTS_IF_MODULE, output)
     if file.language.imports_follow_use:
         paths = {entity.file.path for entity in used if entity.space.startswith(f.SHARED)}
         _add_file_imports(file, sorted(paths), output)
     return inside, outside, unresolved
+
+
+def _add_indirect_call(source: str, callees: targets.Callees, line: int, output: Output) -> None:
+    for entity in callees.read:
+        if entity.id:
+            output.add_edge(source, entity.id, "references", line)
+    for entity in callees.possible:
+        output.add_possible(source, entity.id, "calls", line)
 
 
 def _names_a_type(engine: Engine, file: SourceFile, call: int) -> bool:

@@ -6,7 +6,11 @@ file.
 """
 
 from collections.abc import Callable, Hashable
+from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar, TypeVarTuple
+
+from msgspec import Struct
 
 from ingest.budgets import MAX_DECLARATION_DEPTH, MAX_STEPS_IN_CYCLES
 
@@ -14,27 +18,39 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
-class _Entry:
-    __slots__ = ("done", "height", "provisional", "rests_on", "result")
+class _Entry(Struct, eq=False, gc=False):
+    result: Any = None
+    keys: tuple[int, ...] = ()
+    """What it looked up itself."""
+    rests_on: "tuple[_Entry, ...]" = ()
+    height: int = 0
+    done: bool = False
+    provisional: bool = False
 
-    def __init__(self) -> None:
-        self.result: Any = None
-        self.rests_on: set[int | _Entry] = set()
-        self.height = 0
-        self.done = False
-        self.provisional = False
+
+class _Keys(list[int]):
+    add = list.append
+
+
+_keys_of, _rests_on = attrgetter("keys"), attrgetter("rests_on")
 
 
 class Memo:
     def __init__(self) -> None:
-        self._settled: dict[Hashable, _Entry] = {}
+        self._entries: dict[Hashable, _Entry] = {}
+        self._provisional: list[Hashable] = []
         self.start_file()
 
     def start_file(self) -> None:
-        self._provisional: dict[Hashable, _Entry] = {}
+        for key in self._provisional:
+            if entry := self._entries.pop(key, None):
+                entry.rests_on = ()  # Entries in a cycle would keep one another alive.
+        self._provisional = []
         self._current = _Entry()
         self._depth = 0
-        self.looked_up = self._current.rests_on
+        # Both are stacks: each entry takes what was added while it was computed.
+        self._used: list[_Entry] = []
+        self.looked_up = _Keys()
         """Add the key of each look-up here."""
         self.evaluated: dict[int, Any] = {}
         """Expressions already evaluated for the current entry."""
@@ -44,21 +60,32 @@ class Memo:
         self, key: Hashable, compute: Callable[[*Arguments], T], *arguments: *Arguments
     ) -> T | None:
         """`compute(*arguments)`, once for each key; `None` to a call from inside itself."""
-        current = self._current
-        entry = self._provisional.get(key) or self._settled.get(key)
+        current, used, depth = self._current, self._used, self._depth
+        entry = self._entries.get(key)
         if entry is None or (
-            entry.height + self._depth >= MAX_DECLARATION_DEPTH and not entry.provisional
+            entry.height + depth >= MAX_DECLARATION_DEPTH and entry.done and not entry.provisional
         ):
-            if self._depth >= MAX_DECLARATION_DEPTH or len(self._provisional) > MAX_STEPS_IN_CYCLES:
+            if depth >= MAX_DECLARATION_DEPTH or len(self._provisional) > MAX_STEPS_IN_CYCLES:
                 current.provisional = True
                 return None
-            entry = self._compute(key, compute, arguments)
+            keys, evaluated, nesting = self.looked_up, self.evaluated, self.expression_depth
+            first_key, first_used = len(keys), len(used)
+            entry = self._current = self._entries[key] = _Entry()
+            self.evaluated, self.expression_depth, self._depth = {}, 0, depth + 1
+            entry.result = compute(*arguments)
+            self.evaluated, self.expression_depth, self._depth = evaluated, nesting, depth
+            self._current = current
+            entry.keys, entry.rests_on = tuple(keys[first_key:]), tuple(used[first_used:])
+            del keys[first_key:], used[first_used:]
+            entry.done = True
+            if entry.provisional:
+                self._provisional.append(key)
         elif not entry.done:
             if entry is not current:
                 current.provisional = True
-                current.rests_on.add(entry)
+                used.append(entry)
             return None
-        current.rests_on.add(entry)
+        used.append(entry)
         if entry.provisional:
             current.provisional = True
         if entry.height >= current.height:
@@ -66,28 +93,11 @@ class Memo:
         result: T = entry.result
         return result
 
-    def _compute(
-        self, key: Hashable, compute: Callable[..., Any], arguments: tuple[Any, ...]
-    ) -> _Entry:
-        outer = self._current, self.looked_up, self.evaluated, self.expression_depth
-        entry = self._current = self._provisional[key] = _Entry()
-        self.looked_up, self.evaluated, self.expression_depth = entry.rests_on, {}, 0
-        self._depth += 1
-        entry.result = compute(*arguments)
-        self._depth -= 1
-        self._current, self.looked_up, self.evaluated, self.expression_depth = outer
-        entry.done = True
-        if not entry.provisional:
-            self._settled[key] = self._provisional.pop(key)
-        return entry
-
     def file_lookups(self) -> list[int]:
         """Every key that the current file's results rest on, however indirectly."""
-        seen = set(self.looked_up)
-        pending = [item for item in seen if type(item) is _Entry]
-        for entry in pending:
-            new = entry.rests_on - seen
-            if new:
-                seen |= new
-                pending += [item for item in new if type(item) is _Entry]
-        return sorted([item for item in seen if type(item) is int])
+        seen: set[_Entry] = set()
+        level = set(self._used)
+        while level:
+            seen |= level
+            level = set(chain.from_iterable(map(_rests_on, level))) - seen
+        return sorted({*self.looked_up, *chain.from_iterable(map(_keys_of, seen))})

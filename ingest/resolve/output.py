@@ -1,5 +1,7 @@
 """The nodes and edges of one file, as they are gathered."""
 
+from collections import defaultdict
+
 from ingest.facts import Body
 from ingest.results import EdgeRow, NodeRow, UnresolvedRow
 
@@ -8,21 +10,24 @@ class Output:
     def __init__(self, body: Body, nodes: list[NodeRow]) -> None:
         self.body = body
         self.nodes = {node[0]: node for node in nodes}
-        self.edges: dict[tuple[str, str, str], list[int]] = {}
-        self.possible: dict[tuple[str, str, str], list[int]] = {}
-        self.unresolved: dict[tuple[str, str], list[int]] = {}
+        self.edges: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+        self.possible: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+        self.unresolved: dict[tuple[str, str], list[int]] = defaultdict(list)
 
     def add_node(self, id: str, type: str, props: dict[str, str]) -> None:
         self.nodes.setdefault(id, (id, type, props))
 
     def add_edge(self, source: str, target: str, label: str, *lines: int) -> None:
-        self.edges.setdefault((source, target, label), []).extend(lines)
+        self.edges[source, target, label].extend(lines)
 
     def add_possible(self, source: str, target: str, label: str, *lines: int) -> None:
-        self.possible.setdefault((source, target, label), []).extend(lines)
+        self.possible[source, target, label].extend(lines)
 
     def edge_rows(self) -> list[EdgeRow]:
-        return [(*edge, _spell(lines)) for edge, lines in self.edges.items()]
+        return [
+            (source, target, label, _spell(lines) if lines else "")
+            for (source, target, label), lines in self.edges.items()
+        ]
 
     def possible_rows(self) -> list[EdgeRow]:
         return [(*e, _spell(lines)) for e, lines in self.possible.items() if e not in self.edges]

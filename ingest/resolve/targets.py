@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from ingest import facts as f
 from ingest.resolve import calls, members
@@ -23,12 +23,14 @@ from ingest.resolve.values import (
 _MAX_STORED_EXPRESSIONS = 200
 
 
-class Callees(NamedTuple):
+class Callees(Struct, gc=False):
     proven: list[Entity]
     read: list[Entity]
     """Variables and properties whose value is what gets called."""
     possible: list[Entity]
     outside: bool
+    by_arguments: bool
+    """Whether a call of the same callee with other arguments could run something else."""
 
 
 def callees(engine: Engine, file: SourceFile, call: int) -> Callees:
@@ -37,18 +39,19 @@ def callees(engine: Engine, file: SourceFile, call: int) -> Callees:
     proven: list[Entity] = []
     read: list[Entity] = []
     possible: list[Entity] = []
-    outside = False
+    outside = by_arguments = False
     for named in alternatives(engine.refer(file, expression[2])):
         if type(named) is Returning:
             named = named.callee
         if type(named) is not Slot:
-            run = _run_by(engine, named, site)
-            proven += run
+            proven += _run_by(engine, named, site)
+            by_arguments = by_arguments or _is_chosen_by_arguments(named)
             outside = outside or (type(named) is External and named.certain)
             continue
         variable = named.entity
         held = alternatives(engine.read(named))
         run = [entity for one in held for entity in _run_by(engine, one, site)]
+        by_arguments = by_arguments or any(map(_is_chosen_by_arguments, held))
         if variable.flags & f.FIELD and not variable.flags & f.DECLARED:
             possible += engine.remember(("stored", variable), _stored, engine, variable) or ()
             read.append(variable)
@@ -59,8 +62,16 @@ def callees(engine: Engine, file: SourceFile, call: int) -> Callees:
             # Nothing more is known of what runs than the variable that holds it.
             (proven if variable.id else read).append(variable)
             outside = outside or variable.file.in_library
-    outside = outside or any(entity.file.in_library for entity in proven)
-    return Callees([entity for entity in proven if entity.id], read, possible, outside)
+    nodes = [entity for entity in proven if entity.id]
+    if not nodes and proven:
+        outside = outside or any(entity.file.in_library for entity in proven)
+    return Callees(nodes, read, possible, outside, by_arguments)
+
+
+def _is_chosen_by_arguments(callee: Value) -> bool:
+    return type(callee) is Function and (
+        bool(callee.inherited) or callee.entity.file.language.checks_argument_count
+    )
 
 
 def _run_by(engine: Engine, callee: Value | None, site: calls.Site) -> list[Entity]:
