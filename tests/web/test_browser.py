@@ -54,7 +54,7 @@ def page(browser, dashboard):
 def test_it_opens_on_a_map_that_zooms_in_and_goes_back(page):
     page.open("map")
     assert "token" not in page.browser.current_url
-    assert page.all(".link")
+    page.find(".link")
     page.click(".card", "prices/")
     page.find(".crumbs a", "prices")
     page.click(".card", "tax.py")
