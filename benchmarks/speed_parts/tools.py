@@ -1,5 +1,6 @@
 """How each of the two tools is run on a project."""
 
+import compileall
 import json
 import os
 import shutil
@@ -13,6 +14,8 @@ from pathlib import Path
 import psutil
 from platformdirs import user_cache_path
 
+import ingest
+import relatix
 from speed_parts.processes import Cost, Server, cost_of, run, timed
 
 CODEGRAPH_RELEASE = "1.6.1"
@@ -54,6 +57,13 @@ class Relatix(Tool):
     index_folder = ".relatix"
     build_arguments = update_arguments = ("index", ".")
     serve_arguments = ("serve",)
+
+    def __init__(self, home: Path) -> None:
+        """Compile a checkout as pip compiles what it installs, or each start would include that."""
+        super().__init__(home)
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        for package in (ingest, relatix):
+            compileall.compile_dir(Path(package.__file__).parent, quiet=2)
 
 
 class Codegraph(Tool):

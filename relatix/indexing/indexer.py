@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -111,8 +112,16 @@ class Indexer:
 
     def run_in_worker(self, function: str, *arguments: object) -> Any:
         """Call `module:function` where a parser's crash or hang is only a `RelatixError`."""
-        with self._lock:
-            return self._workers().worker(0).ask("call", function, arguments)
+        if self._lock.acquire(blocking=False):
+            try:
+                return self._workers().worker(0).ask("call", function, arguments)
+            finally:
+                self._lock.release()
+        from relatix.indexing.pool import Worker
+
+        # The pool is indexing, which must not hold up a note that needs a fingerprint.
+        with closing(Worker(self.root)) as worker:
+            return worker.ask("call", function, arguments)
 
     def nodes_of(self, path: str, data: bytes) -> list[NodeRow]:
         """The nodes that the file would have with this content."""

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
+from msgspec.msgpack import Decoder
+
 from ingest.catalog import classify
 from ingest.changes import changed_lookups
 from ingest.extract import extract
 from ingest.nodes import nodes_of
 from ingest.resolve import Resolver
-from msgspec.msgpack import Decoder
-
 from ingest.results import Extraction, FileGraph, NodeRow
 from relatix.indexing.output import Output
 from relatix.indexing.sources import is_minified, read_source
@@ -24,7 +24,7 @@ from relatix.store.index_layout import Rows, key
 from relatix.store.index_store import Changes, open_snapshot, write_table
 from relatix.store.rows import Overlay
 
-_BYTES_IN_A_TABLE = 64 * 1024 * 1024
+_BYTES_IN_A_TABLE = 32 * 1024 * 1024
 _BYTES_OF_OVERHEAD_IN_A_ROW = 220
 
 _source = Decoder(layout.Source).decode

@@ -13,12 +13,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, BinaryIO, Protocol
 
 from relatix.errors import RelatixError
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_IDLE_SECONDS = 0.25
+_FILES_BETWEEN_FULL_COLLECTIONS = 4000
+# A finished job leaves its resolver behind, with all that it had loaded.
+_FILES_THAT_A_JOB_COUNTS_FOR = 150
 
 
 class Job(Protocol):
@@ -31,11 +34,32 @@ class Job(Protocol):
         """The result of all work since the last one, or `None` to hold it back."""
 
 
+class _Collector:
+    """Runs the cycle collector at the moments when that is cheap, and at no other."""
+
+    def __init__(self) -> None:
+        self._files = 0
+
+    def after(self, files: int) -> None:
+        """A file's garbage is still in the processor's cache, and takes a quarter of the time."""
+        self._files += files
+        if self._files > _FILES_BETWEEN_FULL_COLLECTIONS:
+            self.collect_all()
+        else:
+            gc.collect(0)
+
+    def collect_all(self) -> None:
+        if self._files:
+            self._files = 0
+            gc.collect()
+
+
 class _Session:
     """Its methods are the requests."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, collector: _Collector) -> None:
         self._seconds = seconds
+        self._collector = collector
         self._job: Job
 
     def start(self, factory: str, arguments: tuple[object, ...]) -> None:
@@ -45,15 +69,18 @@ class _Session:
         for path in paths:
             with self._busy_with(path):
                 self._job.work(path, failures.get(path, ""))
+            self._collector.after(1)
         return self._job.collect(False)
 
     def finish(self) -> object:
         result = self._job.collect(True)
         del self._job
+        self._collector.after(_FILES_THAT_A_JOB_COUNTS_FOR)
         return result
 
     def call(self, function: str, arguments: tuple[object, ...]) -> object:
         called = _named(function)
+        self._collector.after(_FILES_THAT_A_JOB_COUNTS_FOR)
         with self._busy_with(function):
             return called(*arguments)
 
@@ -78,13 +105,12 @@ def main(seconds: float) -> None:
     gc.disable()
     import_module("relatix.indexing.jobs")  # While the parent is still listing files.
     gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 20, 20)
-    gc.enable()
 
-    session = _Session(seconds)
+    collector = _Collector()
+    session = _Session(seconds, collector)
     reply: tuple[tuple[type[Exception], str] | None, object]
     while True:
-        method, *arguments = requests.get()
+        method, *arguments = _next_request(requests, collector)
         try:
             reply = (None, getattr(session, method)(*arguments))
         except Exception as failure:
@@ -93,6 +119,17 @@ def main(seconds: float) -> None:
             reply = ((kind, str(failure) if known else f"indexing failed: {failure!r}"), None)
         pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
         replies.flush()
+
+
+def _next_request(
+    requests: "SimpleQueue[tuple[Any, ...]]", collector: _Collector
+) -> tuple[Any, ...]:
+    """Collects garbage in a pause, so that a server's next update does not have to."""
+    try:
+        return requests.get(timeout=_IDLE_SECONDS)
+    except Empty:
+        collector.collect_all()
+        return requests.get()
 
 
 def _listen(source: BinaryIO, requests: "SimpleQueue[tuple[Any, ...]]") -> None:

@@ -53,13 +53,13 @@ class NodeHead(msgspec.Struct, array_like=True, gc=False):
 
 
 class NodeRecord(msgspec.Struct, array_like=True, gc=False):
-    """A node with all that its own file says about it."""
+    """A node with all that its own file says about it, each part decoded only if needed."""
 
     type: str
     props: msgspec.Raw
-    outgoing: list[Link]
-    incoming: list[Link]
-    unresolved: list[tuple[str, str]]
+    outgoing: msgspec.Raw
+    incoming: msgspec.Raw
+    unresolved: msgspec.Raw
 
 
 class Source(msgspec.Struct, array_like=True, gc=False):

@@ -16,8 +16,8 @@ from relatix.store.index_layout import Link, Problem, key, run_prefix, subject_o
 from relatix.store.index_store import IndexDatabase
 from relatix.store.rows import Page, Row, Rows
 
-_CACHED_NODES = 32_768
-_CACHED_LINK_LISTS = 8_192
+_CACHED_NODES = 65_536
+_CACHED_NAMES = 4_096
 
 _head = Decoder(layout.NodeHead).decode
 _record = Decoder(layout.NodeRecord).decode
@@ -65,9 +65,10 @@ class IndexReader(Rows):
         self.database = database
         self.state = _state(state) if state else layout.State()
         self._head = lru_cache(_CACHED_NODES)(self._read_head)
-        self._record = lru_cache(_CACHED_LINK_LISTS)(self._read_record)
-        self.outgoing = lru_cache(_CACHED_LINK_LISTS)(self._read_outgoing)
-        self.incoming = lru_cache(_CACHED_LINK_LISTS)(self._read_incoming)
+        self.outgoing = lru_cache(_CACHED_NODES)(self._read_outgoing)
+        self.incoming = lru_cache(_CACHED_NODES)(self._read_incoming)
+        self.possible_incoming = lru_cache(_CACHED_NODES)(self._read_possible_incoming)
+        self.unresolved_callers = lru_cache(_CACHED_NAMES)(self._read_unresolved_callers)
 
     @property
     def version(self) -> str:
@@ -90,18 +91,10 @@ class IndexReader(Rows):
     def possible_outgoing(self, node_id: str) -> list[Link]:
         return _merged(self._run_of_links(layout.POSSIBLE_OUTGOING, node_id))
 
-    def possible_incoming(self, node_id: str) -> list[Link]:
-        return _merged(self._run_of_links(layout.POSSIBLE_INCOMING, node_id))
-
-    def unresolved_callers(self, name: str) -> list[tuple[str, str]]:
-        """Each (caller, lines) that calls `name` on something of unknown type."""
-        rows = self.scan(run_prefix(layout.UNRESOLVED, name))
-        return [pair for _, value in rows for pair in _pairs(value)]
-
     def unresolved_calls(self, caller: str) -> list[tuple[str, str]]:
         """Each (name, lines) that `caller` calls on something of unknown type."""
         record = self._record(caller)
-        return record.unresolved if record else []
+        return _pairs(record.unresolved) if record else []
 
     def ids_named(self, name: str) -> list[str]:
         """Nodes by their `name`, files by base name, and routes by method and pattern; sorted."""
@@ -141,7 +134,7 @@ class IndexReader(Rows):
             (source, target, label, lines)
             for row_key, value in self._rows_in(path)
             for source in [row_key[1:].decode()]
-            for target, label, lines, _ in _record(value).outgoing
+            for target, label, lines, _ in _links(_record(value).outgoing)
         ]
 
     def all_nodes(self) -> Iterator[NodeRow]:
@@ -151,7 +144,7 @@ class IndexReader(Rows):
     def all_edges(self) -> Iterator[EdgeRow]:
         """Sorted by source, target and label."""
         own = (
-            (row_key[1:].decode(), _record(value).outgoing)
+            (row_key[1:].decode(), _links(_record(value).outgoing))
             for row_key, value in self.scan(layout.NODE)
         )
         source, links = "", list[Link]()
@@ -193,7 +186,9 @@ class IndexReader(Rows):
         for source in {source for source, _ in self._lent_links()}:
             record = self._record(source)
             counts["edges"].update(link[1] for link in self.outgoing(source))
-            counts["edges"].subtract(link[1] for link in (record.outgoing if record else ()))
+            counts["edges"].subtract(
+                link[1] for link in (_links(record.outgoing) if record else ())
+            )
         return IndexStats(
             nodes=_largest_first(counts["nodes"]),
             edges=_largest_first(counts["edges"]),
@@ -240,21 +235,30 @@ class IndexReader(Rows):
             value = row[1] if row else None
         return _head(value) if value else None
 
-    def _read_record(self, node_id: str) -> layout.NodeRecord | None:
+    def _record(self, node_id: str) -> layout.NodeRecord | None:
         value = self.get(key(layout.NODE, node_id))
         return _record(value) if value else None
 
     def _read_outgoing(self, node_id: str) -> list[Link]:
         record = self._record(node_id)
-        own = record.outgoing if record else []
+        own = _links(record.outgoing) if record else []
         lent = self._run_of_links(layout.OUTGOING, node_id)
         return _merged(own + lent) if lent else own
 
     def _read_incoming(self, node_id: str) -> list[Link]:
         record = self._record(node_id)
-        links = (record.incoming if record else []) + self._run_of_links(layout.INCOMING, node_id)
+        links = _links(record.incoming) if record else []
+        links += self._run_of_links(layout.INCOMING, node_id)
         # Only a link from a node of another file, whose type is unknown, can be given twice.
         return links if all(link[3] for link in links) else _merged(links)
+
+    def _read_possible_incoming(self, node_id: str) -> list[Link]:
+        return _merged(self._run_of_links(layout.POSSIBLE_INCOMING, node_id))
+
+    def _read_unresolved_callers(self, name: str) -> list[tuple[str, str]]:
+        """Each (caller, lines) that calls `name` on something of unknown type."""
+        rows = self.scan(run_prefix(layout.UNRESOLVED, name))
+        return [pair for _, value in rows for pair in _pairs(value)]
 
     def _run_of_links(self, table: bytes, node_id: str) -> list[Link]:
         links: list[Link] = []

@@ -25,6 +25,9 @@ from relatix.store.rocks import Database
 from relatix.store.rows import Row
 
 _MOST_SORTED_RUNS = 6
+_CACHE_BYTES = 64 * 1024 * 1024
+# A worker reads most rows once, and the resolver keeps what it needs again.
+_WORKER_CACHE_BYTES = 6 * 1024 * 1024
 
 Changes = Mapping[bytes, bytes | None]
 
@@ -50,6 +53,11 @@ class IndexDatabase(Database):
             except Exception as failure:
                 self._cursor = cursor = None
                 raise explain_failure(self.folder, failure) from None
+
+    def sorted_runs(self) -> int:
+        """How many tables a read may have to look in. Only those of level 0 overlap each other."""
+        levels = [table["level"] for table in self._rocks.live_files()]
+        return levels.count(0) + len(set(levels) - {0})
 
 
 class IndexStore:
@@ -129,7 +137,7 @@ class IndexStore:
             for table in tables:
                 database.ingest([table])
             database.write(sorted(rows.items()), sync=False)
-            if layout.STATE in rows and len(database.table_sizes()) > _MOST_SORTED_RUNS:
+            if layout.STATE in rows and database.sorted_runs() > _MOST_SORTED_RUNS:
                 database.compact()
 
     def publish(self, build: Path, code: str) -> None:
@@ -185,7 +193,7 @@ class IndexStore:
 def open_snapshot(folder: Path) -> IndexDatabase:
     """For a worker, whose parent holds the work lease and has checked the build."""
     with _open_lease(folder.parent.parent):
-        return IndexDatabase(folder, chosen=_options())
+        return IndexDatabase(folder, chosen=_options(_WORKER_CACHE_BYTES))
 
 
 def write_table(build: Path, rows: Mapping[bytes, bytes]) -> Path:
@@ -195,8 +203,19 @@ def write_table(build: Path, rows: Mapping[bytes, bytes]) -> Path:
     return table
 
 
-def _options() -> rocksdict.Options:
+def _options(cache_bytes: int = _CACHE_BYTES) -> rocksdict.Options:
     chosen = rocks.options()
+    # With partitions, opening reads the same few blocks however large the tables are.
+    table = rocksdict.BlockBasedOptions()
+    table.set_index_type(rocksdict.BlockBasedIndexType.two_level_index_search())
+    table.set_bloom_filter(10, False)
+    table.set_partition_filters(True)
+    table.set_cache_index_and_filter_blocks(True)
+    table.set_block_cache(rocksdict.Cache(cache_bytes))
+    chosen.set_block_based_table_factory(table)
+    # A quarter smaller than LZ4, for about 1% of a build's time.
+    chosen.set_compression_type(rocksdict.DBCompressionType.zstd())
+    chosen.set_compression_options(-14, 1, 0, 0)
     # Updates merge with each other, and with the large tables only once they rival them in size.
     merging = rocksdict.UniversalCompactOptions()
     merging.max_size_amplification_percent = 150
