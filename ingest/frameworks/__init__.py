@@ -16,6 +16,7 @@ _BY_LANGUAGE = {
         "pytest_fixtures.PytestFixtures",
         "python_clients.PythonClients",
     ),
+    "rust": ("axum.Axum",),
 }
 
 

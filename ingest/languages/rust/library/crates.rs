@@ -63,6 +63,22 @@ pub mod futures_core { pub use super::futures::*; }
 pub mod futures_util { pub use super::futures::*; }
 
 pub mod axum {
+    pub struct Router;
+    impl Router {
+        fn new() -> Self;
+        fn route(self) -> Self;
+        fn route_service(self) -> Self;
+        fn nest(self) -> Self;
+        fn nest_service(self) -> Self;
+        fn merge(self) -> Self;
+        fn layer(self) -> Self;
+        fn route_layer(self) -> Self;
+        fn fallback(self) -> Self;
+        fn fallback_service(self) -> Self;
+        fn method_not_allowed_fallback(self) -> Self;
+        fn with_state(self) -> Self;
+        fn without_v07_checks(self) -> Self;
+    }
     pub struct State<T>(T);
     impl<T> std::Deref for State<T> { type Target = T; }
     pub use self::{State as Extension, State as Form, State as Json, State as Path, State as Query};
