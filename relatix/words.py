@@ -42,6 +42,9 @@ _ENDINGS = (
     ("ssion", "ss"),
     ("tion", "t"),
     ("ment", ""),
+    ("ified", ""),
+    ("ifier", ""),
+    ("ify", ""),
     ("ied", "y"),
     ("ier", "y"),
     ("ing", ""),
@@ -51,6 +54,7 @@ _ENDINGS = (
     ("ssor", "ss"),
     ("ly", ""),
 )
+_ANY_ENDING = tuple(ending for ending, _ in _ENDINGS)
 
 
 def terms(text: str) -> list[str]:
@@ -82,7 +86,7 @@ def stem(word: str) -> str:
 
 
 def _without_ending(word: str) -> str:
-    for ending, replacement in _ENDINGS:
+    for ending, replacement in _ENDINGS if word.endswith(_ANY_ENDING) else ():
         if word.endswith(ending):
             root = word[: -len(ending)] + replacement
             shortest = 3 if ending in ("ing", "ed", "er", "ied") else 4

@@ -23,9 +23,14 @@ ItemT = TypeVar("ItemT")
 RowT = TypeVar("RowT")
 
 DEFAULT_ROWS = 20
+STOPPED = (
+    "The walk stopped early: the totals are lower bounds, and the last command runs the whole "
+    "suite. Give a depth to walk on."
+)
 _SECTIONS = ("changed", "affected", "tests", "commands")
 _SECTION_CHARACTERS = 5000
-_NEAREST_TESTS = 12
+_NEAREST_TESTS = 8
+_NEAREST_COMMANDS = 2
 _LISTED_NAMES = 8
 _MEMORIES = 4
 _RECALLED_CHARACTERS = 4000
@@ -98,8 +103,8 @@ def impact(
         found = paginate(items, row, _sized, limit=limit, cursor=offset, characters=characters)
         return msgspec.structs.replace(found, cursor=found.cursor and f"{name}:{found.cursor}")
 
-    def commands(targets: Iterable[Target]) -> list[str]:
-        return commands_for(workspace.root, targets) if workspace.root else []
+    def commands(targets: Iterable[Target], whole: bool = False) -> list[str]:
+        return commands_for(workspace.root, targets, whole=whole) if workspace.root else []
 
     view = workspace.graph.view()
     found = analyse(workspace, view, arguments.symbols, arguments.base, arguments.depth)
@@ -107,8 +112,8 @@ def impact(
     changed = [Changed(*edit) for edit in found.edits]
     changed += (Changed(path, "unread") for path in found.unread)
     tests = [step._replace(id=target_id(target)) for target, step in found.tests.items()]
-    many = len(tests) > _NEAREST_TESTS * 3 and not section
-    nearest = commands(list(found.tests)[:_NEAREST_TESTS]) if many else []
+    every = commands(found.tests, whole=not found.complete)
+    nearest = [] if section else commands(_nearest(found.tests, found.complete))[:_NEAREST_COMMANDS]
     affected = page("affected", found.affected, lambda step: _reached(view, step, service_of))
     services = Counter(service_of(step.id) for step in found.affected)
     about = [end for edit in found.edits for end in (edit.id, edit.now) if end]
@@ -120,11 +125,19 @@ def impact(
         services={service: count for service, count in services.most_common() if service},
         tests=page("tests", tests, lambda step: _reached(view, step, service_of)),
         possible_tests=sum(step.possible for step in tests),
-        nearest_commands=nearest[:2],
-        commands=page("commands", commands(found.tests), str),
+        nearest_commands=[command for command in nearest if command not in every],
+        commands=page("commands", every, str),
         memories=Recalled() if section else recall(workspace, about, _MEMORIES),
         complete=found.complete,
     )
+
+
+def _nearest(tests: dict[Target, Step], complete: bool) -> list[Target]:
+    """Whole rings of equal distance, until there are a few; none unless they are a small part."""
+    ranks = [(step.possible, step.distance) for step in tests.values()]
+    last = max(ranks[:_NEAREST_TESTS], default=(False, 0))
+    near = [t for t, rank in zip(tests, ranks, strict=True) if rank <= last]
+    return near if len(near) * 3 <= len(tests) or not complete else []
 
 
 def _reached(view: GraphView, step: Step, service_of: Callable[[str], str]) -> Reached:
@@ -215,7 +228,7 @@ def _text(result: Impact) -> str:
     if not result.affected.total:
         lines.append("No other product code is known to depend on this.")
     if not result.complete:
-        lines.append("The walk stopped at its limit, so these are lower bounds.")
+        lines.append(STOPPED)
     if memories := recall_lines(result.memories):
         lines.append(within_ceiling("\n".join(memories), _RECALLED_CHARACTERS))
     lines += _rows("Tests", result.tests, result.possible_tests)

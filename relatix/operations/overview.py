@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,12 +42,18 @@ class ListArguments(msgspec.Struct):
 
 
 def _overview(workspace: Workspace, arguments: OverviewArguments) -> Survey:
+    offset, view = cursor_offset(arguments.cursor), workspace.graph.view()
+    version = (view.index and view.index.version, view.notes.version)
+    return msgspec.structs.replace(_surveyed(workspace, arguments.path, version), offset=offset)
+
+
+@lru_cache(maxsize=8)
+def _surveyed(workspace: Workspace, path: str | None, _version: object) -> Survey:
     from relatix.queries.overview.scope import scope_of
     from relatix.queries.overview.survey import survey
 
-    offset, view = cursor_offset(arguments.cursor), workspace.graph.view()
-    found = survey(view, workspace.root, scope_of(view, workspace.root, arguments.path))
-    return msgspec.structs.replace(found, offset=offset)
+    view = workspace.graph.view()
+    return survey(view, workspace.root, scope_of(view, workspace.root, path))
 
 
 def _cycles(workspace: Workspace, arguments: ListArguments) -> Page[Cycle]:
@@ -96,7 +103,8 @@ def common_folder(found: Survey) -> str:
 
 
 def short(name: str, prefix: str) -> str:
-    return name.removeprefix(prefix).rstrip("/")[:80] or name
+    rest = name.removeprefix(prefix).rstrip("/")
+    return (name if rest in ("", "*") else rest)[-80:]
 
 
 def mutual_pairs(found: Survey, prefix: str) -> list[str]:

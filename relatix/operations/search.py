@@ -63,13 +63,14 @@ def _run(workspace: Workspace, arguments: SearchArguments) -> Found:
 def _hit(view: GraphView, node_id: str) -> Hit:
     from relatix.graph import Node
     from relatix.queries.drawing import drawn
+    from relatix.queries.overview.scope import is_test
 
     node = view.node(node_id) or Node(node_id, "", {})
     summary = node.props.get("doc", "")
     if node.origin == "notes":
         summary = ", ".join(f"{name}: {value}" for name, value in node.props.items())
     return Hit(
-        **msgspec.structs.asdict(drawn(node)),
+        **msgspec.structs.asdict(drawn(node)) | {"test": is_test(view, node_id)},
         signature=_shortened(node.props.get("signature", ""), _SIGNATURE_CHARACTERS),
         summary=_shortened(summary, _SUMMARY_CHARACTERS),
     )

@@ -19,6 +19,7 @@ from relatix.queries.impact.commands import MAX_COMMAND_CHARACTERS, Target, comm
         ({"package.json": '{"jest": "1"}'}, "a.test.js ", "npx jest --runTestsByPath a.test.js"),
         ({"package.json": "{}"}, "a.test.js ", "node --test a.test.js"),
         ({"go.mod": ""}, "tax/a_test.go TestRate", "go test ./tax -run '^(TestRate)$'"),
+        ({"package.json": '{"test": "ava"}'}, "a.test.js ", "npm test"),
         ({"go.mod": ""}, "a_test.go ", "go test ."),
         ({"Cargo.toml": ""}, "src/lib.rs tests.adds", "cargo test -- tests::adds"),
     ],

@@ -6,7 +6,7 @@ from relatix.cli.console import console, one_line
 from relatix.cli.views.rows import Sheet
 from relatix.cli.views.sections import add_footer, add_heading
 from relatix.cli.views.theme import POSSIBLE, QUIET, label_style, location, name_text
-from relatix.operations.impact import Changed, Impact, Reached, counted, short_name
+from relatix.operations.impact import STOPPED, Changed, Impact, Reached, counted, short_name
 from relatix.operations.paging import Page
 from relatix.queries.drawing import DrawnNode
 
@@ -30,7 +30,7 @@ def print_impact(result: Impact) -> None:
         for service, count in result.services.items():
             sheet.row(Text(_INDENT), Text(one_line(service), "green"), Text(f"{count:,}", QUIET))
     if not result.complete:
-        sheet.row(text=Text("The walk stopped at its limit, so these are lower bounds.", POSSIBLE))
+        sheet.row(text=Text(STOPPED, POSSIBLE))
     _add_reached(sheet, "Tests", result.tests, result.possible_tests)
     sheet.print()
     if result.memories.total:

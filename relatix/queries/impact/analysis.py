@@ -6,14 +6,14 @@ from typing import NamedTuple
 from relatix.errors import UsageError
 from relatix.graph import GraphView, Node
 from relatix.queries.impact.commands import Target
-from relatix.queries.impact.dependents import CONTAINS, MAY_CALL
+from relatix.queries.impact.dependents import CONTAINS, MAY_CALL, dependents_in
 from relatix.queries.impact.edits import Edit
 from relatix.queries.impact.instances import feasible_tests
-from relatix.queries.impact.reach import Step, reach
-from relatix.queries.impact.selection import Selector
+from relatix.queries.impact.reach import Reach, Step, reach
 from relatix.queries.names import resolve_name
 from relatix.queries.overview.scope import is_test
 from relatix.queries.services import Services
+from relatix.store.index_reader import IndexReader
 from relatix.workspace import Workspace
 
 MAX_SYMBOLS = 500
@@ -49,14 +49,17 @@ def analyse(
 
     reached = reach(view, starts, depth)
     affected = [step for step in reached.steps if step.reason and not is_test(view, step.id)]
-    selector = Selector(view)
+    tests = _tests(view.index, reached, starts) if view.index else {}
+    return Analysis(edits, unread, affected, tests, reached.complete)
+
+
+def _tests(index: IndexReader, reached: Reach, starts: list[Step]) -> dict[Target, Step]:
+    targets_of = dependents_in(index).targets
     tests: dict[Target, Step] = {}
     for step in reached.steps:
-        for target in selector.targets(step.id):
+        for target in targets_of(step.id):
             tests.setdefault(target, step)
-    if view.index:
-        tests = feasible_tests(view.index, reached, starts, tests, selector.targets)
-    return Analysis(edits, unread, affected, tests, reached.complete)
+    return feasible_tests(index, reached, starts, tests) if reached.complete else tests
 
 
 def _change(node_id: str) -> Step:

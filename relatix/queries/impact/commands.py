@@ -33,29 +33,33 @@ class _Runner(NamedTuple):
     folder: str
     program: tuple[str, ...]
     spell: Callable[[list[Target]], Iterator[list[str]]]
-    """Gives the arguments for targets relative to `folder`, narrowest first, ending with short."""
+    """Gives the arguments for targets relative to `folder`, the narrowest first."""
+    everything: tuple[str, ...] = ()
 
 
-def commands_for(root: Path, targets: Iterable[Target]) -> list[str]:
-    """One command for each project that holds some of `targets`, to be run from `root`."""
+def commands_for(root: Path, targets: Iterable[Target], *, whole: bool = False) -> list[str]:
+    """One command for each project that holds some of `targets`, to be run from `root`.
+
+    With `whole`, it runs that project's whole suite.
+    """
     projects = _Projects(root)
     runner_of = cache(projects.runner)
     chosen: dict[_Runner, list[Target]] = defaultdict(list)
     for path, names in sorted(set(targets)):
         if runner := runner_of(posixpath.dirname(path), posixpath.splitext(path)[1]):
             chosen[runner].append(Target(path[len(runner.folder) :].lstrip("/"), names))
-    return [_command(runner, own) for runner, own in chosen.items()]
+    return [_command(runner, [] if whole else runner.spell(own)) for runner, own in chosen.items()]
 
 
-def _command(runner: _Runner, targets: list[Target]) -> str:
+def _command(runner: _Runner, spellings: Iterable[list[str]]) -> str:
     arguments = next(
         (
             arguments
-            for arguments in runner.spell(targets)
+            for arguments in spellings
             if sum(len(word) + 1 for word in arguments) <= MAX_COMMAND_CHARACTERS
             and all(word.isprintable() for word in arguments)
         ),
-        [],
+        runner.everything,
     )
     command = shlex.join([*runner.program, *arguments])
     return f"(cd {shlex.quote(_operand(runner.folder))} && {command})" if runner.folder else command
@@ -77,7 +81,8 @@ class _Projects:
         if suffix in SCRIPT_SUFFIXES:
             return self._script_runner(folders)
         if suffix == ".go":
-            return _Runner(self._nearest(folders, "go.mod"), ("go", "test"), _go_arguments)
+            module = self._nearest(folders, "go.mod")
+            return _Runner(module, ("go", "test"), _go_arguments, ("./...",))
         if suffix == ".rs":
             return _Runner(self._nearest(folders, "Cargo.toml"), ("cargo", "test"), _cargo_filters)
         return None
@@ -102,7 +107,11 @@ class _Projects:
             for name, program in _SCRIPT_RUNNERS.items():
                 if f'"{name}"' in manifest or f'"{name} ' in manifest:
                     return _Runner(folder, program, _jest_paths if name == "jest" else _paths)
-        return _Runner(self._nearest(folders, "package.json"), ("node", "--test"), _paths)
+        home = self._nearest(folders, "package.json")
+        manifest = self._text(home, "package.json") or ""
+        if '"test":' in manifest and "node --test" not in manifest:
+            return _Runner(home, ("npm", "test"), _whole_suite)
+        return _Runner(home, ("node", "--test"), _paths)
 
     def _nearest(self, folders: list[str], *names: str) -> str:
         holders = (f for f in folders if any(self._text(f, name) is not None for name in names))
@@ -171,6 +180,10 @@ def _paths(targets: list[Target]) -> Iterator[list[str]]:
         yield [_operand(path) for path, _ in wider]
 
 
+def _whole_suite(_: list[Target]) -> Iterator[list[str]]:
+    yield []
+
+
 def _jest_paths(targets: list[Target]) -> Iterator[list[str]]:
     # Without the option jest takes each path for a regular expression, which suits only folders.
     widenings = _paths(targets)
@@ -184,7 +197,6 @@ def _go_arguments(targets: list[Target]) -> Iterator[list[str]]:
         tests = "|".join(sorted({names[0] for _, names in targets}))
         yield [*packages, "-run", f"^({tests})$"]
     yield packages
-    yield ["./..."]
 
 
 def _cargo_filters(targets: list[Target]) -> Iterator[list[str]]:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, proxy
 
-from relatix.graph import Node
+from relatix.graph import GraphView, Node
+from relatix.graph.notes import Notes
 from relatix.queries.drawing import line_numbers
-from relatix.queries.links import CALLABLE_TYPES, file_of
-from relatix.queries.spans import Span, spans_in
+from relatix.queries.impact.selection import Selector
+from relatix.queries.links import CALLABLE_TYPES, file_of, language_check
+from relatix.queries.spans import spans_in
 from relatix.store.index_reader import IndexReader
+from relatix.store.memory import MemoryRows
 
 # Reasons that are not an edge's label. Each reads "<dependent> <reason> <node>".
 CONTAINS = "contains"
@@ -19,8 +21,8 @@ MAY_RUN = "may run"
 SHARES_FILE = "is beside changed top-level code in"
 
 BY_NAME = "\0"
-"""Before a name, it stands for a call of that name on an unknown receiver. All the methods of the
-name share this one stop on the way to the callers, of which there may be thousands."""
+"""Before a language and a name, it stands for a call of that name on an unknown receiver. All the
+methods of the name share this one stop on the way to the callers, who may be thousands."""
 
 _CACHED_NODES = 65_536
 _CACHED_FILES = 1024
@@ -42,10 +44,12 @@ class Dependents:
     """The hops of one version of the index."""
 
     def __init__(self, index: IndexReader) -> None:
-        self.version = index.version
         self._index = index
+        self._code = GraphView(Notes(MemoryRows(), 0, index), index)
+        self.targets = Selector(self._code).targets
+        """What to run so that a node of test code runs."""
         self.of = lru_cache(_CACHED_NODES)(lambda node_id: list(self._of(node_id)))
-        self._spans = lru_cache(_CACHED_FILES)(self._read_spans)
+        self._spans = lru_cache(_CACHED_FILES)(lambda path: spans_in(self._code.nodes_in(path)))
 
     def of_change(self, node_id: str) -> Iterator[Hop]:
         """What only a change to the node itself concerns, and not a change that passes through."""
@@ -62,8 +66,11 @@ class Dependents:
     def _of(self, node_id: str) -> Iterator[Hop]:
         index = self._index
         if node_id.startswith(BY_NAME):
-            for caller, lines in index.unresolved_callers(node_id[1:]):
-                yield from self._at_lines(Hop(caller, MAY_CALL, lines, True))
+            language, _, name = node_id[1:].partition(" ")
+            can_call = language_check(self._code, Node(name, "method", {"language": language}))
+            for caller, lines in index.unresolved_callers(name):
+                if can_call(file_of(caller)):
+                    yield from self._at_lines(Hop(caller, MAY_CALL, lines, True))
             return
         node_type, props = index.node(node_id) or ("", {})
         holder = self.holder(node_id)
@@ -94,7 +101,7 @@ class Dependents:
             return
         bases = [link[0] for link in self._index.outgoing(method) if link[1] == "overrides"]
         yield from (Hop(base, DISPATCHES, "", False, owner) for base in bases)
-        yield Hop(BY_NAME + name, MAY_CALL, "", True, owner)
+        yield Hop(f"{BY_NAME}{props.get('language')} {name}", MAY_CALL, "", True, owner)
         if props.get("test") == "true" and name.lower().startswith(("test", "setup", "teardown")):
             return
         # Operators and frameworks run methods with no call that names them.
@@ -114,23 +121,21 @@ class Dependents:
         for line in line_numbers(hop.lines):
             inner = [span.id for span in spans if span.start <= line <= span.end]
             owner = inner[-1] if inner else hop.dependent
-            yield hop._replace(dependent=owner, lines=str(line))
-            if user_type == "class" and self._index.node_type(owner) == "variable":
-                yield hop._replace(lines=str(line))
-
-    def _read_spans(self, path: str) -> list[Span]:
-        return spans_in(Node(*row) for row in self._index.nodes_in(path))
-
-
-_latest: WeakKeyDictionary[IndexReader, Dependents] = WeakKeyDictionary()
+            if user_type == "file" or owner != hop.dependent:
+                yield hop._replace(dependent=owner, lines=str(line))
+            # What a class's body sets up need not matter to each user of the class.
+            if user_type == "class" and self._index.node_type(owner) not in CALLABLE_TYPES:
+                yield hop._replace(lines=str(line), possible=True)
 
 
 def dependents_in(index: IndexReader) -> Dependents:
     """Kept between questions, because most long walks cross the same core."""
-    found = _latest.get(index)
-    if found is None or found.version != index.version:
-        found = _latest[index] = Dependents(proxy(index))
-    return found
+    return _dependents(index, index.version)
+
+
+@lru_cache(maxsize=1)
+def _dependents(index: IndexReader, _version: str) -> Dependents:
+    return Dependents(index)
 
 
 def _verb(label: str) -> str:

@@ -7,11 +7,11 @@ it, as the bits of an integer, and a hop that needs a class passes only the test
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from relatix.queries.impact.commands import Target
 from relatix.queries.impact.dependents import Hop, dependents_in
-from relatix.queries.impact.reach import MAX_POSSIBLE, Reach, Step
+from relatix.queries.impact.reach import MAX_WALKED, Reach, Step
 from relatix.store.index_reader import IndexReader
 
 _EVERY_TEST = -1
@@ -22,7 +22,6 @@ def feasible_tests(
     reached: Reach,
     starts: Iterable[Step],
     tests: dict[Target, Step],
-    targets_of: Callable[[str], list[Target]],
 ) -> dict[Target, Step]:
     """`tests`, less the impossible ones. Those that are proven all stay."""
     bits = {target: 1 << n for n, target in enumerate(t for t in tests if tests[t].possible)}
@@ -34,6 +33,7 @@ def feasible_tests(
             within[outer] |= bit
 
     hops, reaching = _with_users_of_classes(index, reached.hops)
+    targets_of = dependents_in(index).targets
     for node_id in hops:
         # A `setUp` runs for every test of its class, and a file's top level for all of the file.
         for target in targets_of(node_id):
@@ -62,7 +62,7 @@ def _with_users_of_classes(
     for number, node_id in enumerate(waiting):
         if node_id in walked:
             continue
-        if number > MAX_POSSIBLE:
+        if number > MAX_WALKED:
             reaching[node_id] = _EVERY_TEST
             continue
         hops[node_id] = [hop for hop in code.of(node_id) if not hop.faint]

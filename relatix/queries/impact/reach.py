@@ -9,15 +9,22 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from relatix.graph import GraphView
-from relatix.queries.impact.dependents import BY_NAME, CONTAINS, Hop, dependents_in
+from relatix.queries.impact.dependents import BY_NAME, CONTAINS, DISPATCHES, Hop, dependents_in
+from relatix.queries.links import CALLABLE_TYPES
 from relatix.queries.services import Services
 
-MAX_PROVEN = 100_000
-MAX_POSSIBLE = 10_000
+MAX_WALKED = 20_000
+MAX_POSSIBLE_IN_LARGE_GRAPH = 500
+"""In a graph too large to walk whole, possible hops that lead this far lead nearly everywhere.
+The walk stops, and the whole suite is the answer."""
+
 _FAINT_DISTANCE = 1
 
 _HOLDS = "holds"
 """The hop to a class, file or service that is not itself affected, but may have links."""
+# How much of a node's hops the walk takes depends on why it came there.
+_LINKS_ONLY, _CALLERS_ONLY, _ALL = range(3)
+_EXTENTS = {_HOLDS: _LINKS_ONLY, "imports": _LINKS_ONLY, DISPATCHES: _CALLERS_ONLY}
 
 
 class Step(NamedTuple):
@@ -43,31 +50,28 @@ def reach(view: GraphView, starts: Iterable[Step], depth: int | None = None) -> 
     waiting = sorted(starts)
     steps: dict[str, Step] = {}
     found: dict[str, list[Hop]] = {}
-    queued: dict[tuple[str, bool], tuple[bool, int]] = {}
-    walked: set[tuple[str, bool]] = set()
-    room = {False: MAX_PROVEN, True: MAX_POSSIBLE}
+    queued: dict[tuple[str, int], tuple[bool, int]] = {}
+    walked: dict[str, int] = {}
+    size = sum(map(view.index.count_of_type, CALLABLE_TYPES)) if view.index else 0
+    hopeless = size > MAX_WALKED // 2 and depth is None
+    room = {False: MAX_WALKED, True: MAX_POSSIBLE_IN_LARGE_GRAPH if hopeless else MAX_WALKED}
     while waiting and room[waiting[0].possible]:
         step = heapq.heappop(waiting)
-        # A node that was only touched is walked again if it turns out to be affected itself.
-        touched = step.reason in (_HOLDS, "imports")
-        if (step.id, touched) in walked:
+        extent = _EXTENTS.get(step.reason, _ALL)
+        if extent <= walked.get(step.id, -1):
             continue
-        walked.update([(step.id, touched), (step.id, True)])
-        hops = list(walk.links(step.id)) if touched else walk.hops(step)
-        found[step.id] = hops
+        walked[step.id] = extent
+        hops = found[step.id] = walk.hops(step, extent)
+        via, distance = step.via, step.distance
         if _is_listed(step, hops):
             room[step.possible] -= 1
-            steps.setdefault(
-                step.id, step._replace(reason=CONTAINS) if step.reason == _HOLDS else step
-            )
-            via, distance = step.id, step.distance + 1
-        else:
-            via, distance = step.via, step.distance
-        for other, reason, lines, possible, _, _ in hops if distance <= (depth or distance) else ():
-            key, rank = (
-                (other, reason in (_HOLDS, "imports")),
-                (possible or step.possible, distance),
-            )
+            listed = step._replace(reason=CONTAINS) if step.reason == _HOLDS else step
+            steps.setdefault(step.id, listed)
+            via, distance = step.id, distance + 1
+        if depth and distance > depth:
+            continue
+        for other, reason, lines, possible, _, _ in hops:
+            key, rank = (other, _EXTENTS.get(reason, _ALL)), (possible or step.possible, distance)
             if key not in queued or rank < queued[key]:
                 queued[key] = rank
                 heapq.heappush(waiting, Step(*rank, other, reason, via, lines))
@@ -87,17 +91,21 @@ class _Walk:
         self._services = Services(view)
         self._has_links = bool(view.notes.counts()[1])
 
-    def hops(self, step: Step) -> list[Hop]:
-        hops = self._code.of(step.id) if self._code else []
+    def hops(self, step: Step, extent: int) -> list[Hop]:
+        hops = self._code.of(step.id) if self._code and extent != _LINKS_ONLY else []
+        if extent == _CALLERS_ONLY:
+            # An override that calls its base through `super` is not dispatched to a sibling.
+            siblings = self._view.adjacent(step.id, "in", "overrides")
+            hops = [hop for hop in hops if hop.dependent not in siblings or hop.reason != "calls"]
         if step.possible or step.distance > _FAINT_DISTANCE:
             hops = [hop for hop in hops if not hop.faint]
         if self._code and step.reason in ("", "overrides"):
             hops = [*hops, *self._code.of_change(step.id)]
         if (self._has_links or self._services) and not step.id.startswith(BY_NAME):
-            hops = [*hops, *self.links(step.id)]
+            hops = [*hops, *self._links(step.id)]
         return hops
 
-    def links(self, node_id: str) -> Iterator[Hop]:
+    def _links(self, node_id: str) -> Iterator[Hop]:
         """Follow the links that people made, to this node and then to what holds it."""
         if self._has_links:
             for other, label in self._view.notes.adjacent(node_id, False):

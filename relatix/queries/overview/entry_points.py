@@ -3,6 +3,7 @@
 import json
 import posixpath
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,15 @@ from relatix.graph import GraphView
 from relatix.indexing.sources import read_source
 from relatix.queries.names import match_name
 from relatix.queries.overview.scope import Scope
+from relatix.queries.wording import counted
+
+_LISTED_ROUTES = 12
 
 
 class EntryPoint(msgspec.Struct):
     id: str
     kind: str
-    """`command NAME`, `main`, `script` or `route`."""
+    """`command NAME`, `main`, `script`, `route`, or for a file `N routes`."""
 
 
 def entry_points(view: GraphView, root: Path | None, scope: Scope) -> list[EntryPoint]:
@@ -29,7 +33,7 @@ def entry_points(view: GraphView, root: Path | None, scope: Scope) -> list[Entry
     mains = [*index.ids_named("main"), *index.ids_named("Main"), *index.ids_named("__main__.py")]
     candidates = [
         *_declared_commands(view, root),
-        *((node_id, "main") for node_id in mains if index.node_type(node_id) != "variable"),
+        *((node_id, "main") for node_id in mains if _is_main(view, node_id)),
         *((node_id, "route") for node_id in index.ids_of_type("route")),
         *((file, "script") for file in scope.files if _is_script(view, root, file)),
     ]
@@ -40,7 +44,23 @@ def entry_points(view: GraphView, root: Path | None, scope: Scope) -> list[Entry
         if file in files and not (kind == "script" and file in started):
             found.setdefault(node_id, EntryPoint(node_id, kind))
             started.add(file)
-    return list(found.values())
+    return _with_routes_counted(list(found.values()))
+
+
+def _is_main(view: GraphView, node_id: str) -> bool:
+    """A file, a top-level function, or a static method."""
+    node = view.require(node_id)
+    at_top = node.type == "function" and "." not in node_id.rpartition("::")[2]
+    return at_top or node.type == "file" or "static " in node.props.get("signature", "")
+
+
+def _with_routes_counted(entries: list[EntryPoint]) -> list[EntryPoint]:
+    """Many routes are summed up by file. Zooming in on the file lists them."""
+    files = Counter(entry.id.partition("::")[0] for entry in entries if entry.kind == "route")
+    if files.total() <= _LISTED_ROUTES or len(files) == 1:
+        return entries
+    summed = (EntryPoint(file, counted(count, "route")) for file, count in files.most_common())
+    return [*(entry for entry in entries if entry.kind != "route"), *summed]
 
 
 def _is_script(view: GraphView, root: Path, file: str) -> bool:

@@ -33,6 +33,8 @@ def holds(folder: str, path: str) -> bool:
 
 def is_test(view: GraphView, node_id: str) -> bool:
     row = view.index.node(node_id) if view.index else None
+    if row and row[0] == "route":  # It has no such prop, and is what its file is.
+        return is_test(view, row[1].get("path", ""))
     return row is not None and row[1].get("test") == "true"
 
 

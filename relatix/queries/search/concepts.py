@@ -22,6 +22,8 @@ _GUESSES = 6
 _SCANNED_EXTENSIONS = 200
 _SHORTEST_AFFIX = 4
 _SHORTEST_FRAGMENT = 3
+_PARTICLES = frozenset({"in", "out", "up", "down", "back"})
+"""They can stand apart from their verb: "log a user in" means `login`."""
 
 
 class Variant(NamedTuple):
@@ -60,6 +62,7 @@ def concepts_of(query: str, tables: list[TermTable]) -> list[Concept]:
             if not frequency(term) and term not in SYNONYMS:
                 readings |= _guesses(word, table.vocabulary())
         readings |= {stem(a + b): 1.0 for a, b in pairwise(words) if word in (a, b)}
+        readings |= {word + particle: 1.0 for particle in _PARTICLES.intersection(words)}
         readings[term] = 1.0
         # A rare stand-in for a common word says no more than the word.
         ceiling = rarity(term)

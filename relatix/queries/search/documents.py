@@ -1,43 +1,61 @@
 """How much each term says about a node, from 1 to `FULL`."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from ingest.results import NodeRow
 from relatix.words import split, stem, terms
 
 FULL = 100
-NAME = 80
-"""A term of the node's own name weighs at least this, unless the node is a test."""
 
+_NAME = 80
 _DOC = 55
 _LATE_DOC = 30
 _OWNER = 50
 _FILE_NAME = 42
 _FOLDER = 30
 _SIGNATURE = 25
-_TEST_SHARE = 0.5
+_MEMBER = 25
+_TEST_DIVISOR = 2
 
 _LEADING_DOC_TERMS = 12
 _MAX_TEXT_CHARACTERS = 2000
-_MAX_TERM_CHARACTERS = 48
 _MAX_JOINED_WORDS = 4
-_BOOKKEEPING = frozenset({"line", "end_line", "start_line", "language", "test", "kind"})
+_BOOKKEEPING = frozenset({"line", "end_line", "start_line", "language", "test", "kind", "also_at"})
 _PLACED = _BOOKKEEPING | {"path", "signature"}
 
 
-def weigh(node_id: str, node_type: str, props: Mapping[str, str]) -> dict[str, int]:
+def weigh_file(nodes: Sequence[NodeRow]) -> Iterator[tuple[str, dict[str, int]]]:
+    """Each id with its terms. The first node is the file's, or the only one."""
+    in_tests = bool(nodes) and nodes[0][2].get("test") == "true"
+    members: defaultdict[str, list[str]] = defaultdict(list)
+    for node_id, node_type, props in () if in_tests else nodes:
+        if node_type in ("method", "variable") and len(nodes) > 1:
+            members[node_id.rpartition(".")[0]] += terms(props.get("name", ""))
+    for node_id, node_type, props in nodes:
+        weights = _weigh(node_id, node_type, props, members.get(node_id, ()))
+        if in_tests or props.get("test") == "true":
+            weights = {term: weight // _TEST_DIVISOR for term, weight in weights.items()}
+        yield node_id, weights
+
+
+def _weigh(
+    node_id: str, node_type: str, props: Mapping[str, str], members: Iterable[str]
+) -> dict[str, int]:
     """The node's terms. One that occurs in several fields weighs a little more than its best."""
     path = props.get("path", "")
     owner, name = owner_and_name(node_id, node_type, path)
     text = " ".join(value for prop, value in props.items() if prop not in _PLACED and value != name)
     prose = terms(text[:_MAX_TEXT_CHARACTERS])
     fields: list[tuple[int, Iterable[str]]] = [
-        (NAME, _name_terms(name)),
+        (_NAME, _name_terms(name)),
         (_DOC, prose[:_LEADING_DOC_TERMS]),
         (_OWNER, _name_terms(owner)),
         *_path_fields(path),
+        (_MEMBER, members),
         (_LATE_DOC, prose[_LEADING_DOC_TERMS:]),
         (_SIGNATURE, terms(props.get("signature", "").partition(name)[2][:200] if name else "")),
     ]
@@ -45,11 +63,12 @@ def weigh(node_id: str, node_type: str, props: Mapping[str, str]) -> dict[str, i
         fields.append((_FOLDER, terms(node_type[:200])))
     weights: dict[str, int] = {}
     for weight, field in fields:
-        for term in set(field):
-            earlier = weights.get(term)
-            weights[term] = weight if earlier is None else min(FULL, earlier + weight // 5)
-    share = _TEST_SHARE if props.get("test") == "true" else 1
-    return {t: int(w * share) for t, w in weights.items() if len(t) <= _MAX_TERM_CHARACTERS}
+        if field:
+            found = dict.fromkeys(field, weight)
+            for term in found.keys() & weights.keys():
+                found[term] = min(FULL, weights[term] + weight // 5)
+            weights |= found
+    return weights
 
 
 def owner_and_name(node_id: str, node_type: str, path: str) -> tuple[str, str]:

@@ -25,10 +25,10 @@ _INSPECTED = 30
 _WEAKEST_SHARE = 0.25
 """Of the best rough score. Anything weaker shares too little with the query to be a match."""
 
-_TYPE_WORTH = {"file": 0.8, "variable": 0.8, "import": 0.7}
+_TYPE_WORTH = {"file": 0.8, "variable": 0.7, "import": 0.7}
 _LOCAL_WORTH = 0.85
 _NAME_BONUS = 0.35
-_CENTRALITY_BONUS = 0.03
+_CENTRALITY_BONUS = 0.07
 
 
 class Matches(NamedTuple):

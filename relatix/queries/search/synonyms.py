@@ -13,10 +13,11 @@ attribute attr property prop
 begin start launch
 build create make construct generate new
 calculate compute measure
+bulk batch many multiple
 call invoke
 cancel abort
 change update modify alter edit
-check validate verify ensure
+check validate verify
 child descendant
 choose select pick
 clean sanitize escape
@@ -28,7 +29,7 @@ compare equal eq cmp diff
 compress gzip zip
 configuration config setting option conf
 context ctx
-convert transform
+convert transform turn
 copy clone duplicate
 count number num
 current now
@@ -67,6 +68,7 @@ minimum min
 number num numeric
 object obj instance
 package pkg
+page paginate
 permission perm
 previous prev
 reference ref

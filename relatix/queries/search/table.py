@@ -7,14 +7,14 @@ The rows depend only on the nodes, never on the order in which they came.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.msgpack import Decoder, encode
 from xxhash import xxh3_64_intdigest
 
 from ingest.results import NodeRow
-from relatix.queries.search.documents import weigh
+from relatix.queries.search.documents import weigh_file
 from relatix.store.rows import Overlay, Rows
 
 WEIGHT_SHIFT = 56
@@ -70,7 +70,7 @@ def update(
     rows: Overlay,
     groups: Iterable[str],
     digests: dict[str, int],
-    nodes_of: Callable[[str], Iterable[NodeRow]],
+    nodes_of: Callable[[str], Sequence[NodeRow]],
 ) -> None:
     """Put the current nodes of `groups` in place of their earlier ones."""
     table = TermTable(rows)
@@ -81,7 +81,7 @@ def update(
         group_row = _GROUP + group.encode()
         old = {key: table.document(key) for key in array("Q", rows.get(group_row) or b"")}
         nodes = nodes_of(group) if group in digests else ()
-        new = {_key(node[0]): Document(node[0], weigh(*node)) for node in nodes}
+        new = {_key(weighed[0]): Document(*weighed) for weighed in weigh_file(nodes)}
         for key in old.keys() | new.keys():
             before, after = old.get(key), new.get(key)
             if before != after:
