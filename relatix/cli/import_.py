@@ -1,5 +1,6 @@
 """`relatix import`: restore notes from JSON Lines."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -35,7 +36,7 @@ def command(
     from relatix.graph.jsonl import import_lines
     from relatix.queries.wording import counted
 
-    lines = _read(file).split("\n")
+    lines = (line[0] for line in re.finditer(r"(?m)^.*$", _read(file)))
     with scoped_graph(scope, root, db, refresh=True) as (workspace, graph):
         result = import_lines(graph, lines)
         if result.orphans:

@@ -145,7 +145,9 @@ def review(
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
-    """List stale, orphaned, duplicate, contradicting and long-unconfirmed memories, or settle one.
+    """List the memories that need a second look, or settle one.
+
+    Listed are the stale, orphaned, duplicate, contradicting and long-unconfirmed.
 
     \b
     Examples:

@@ -347,7 +347,7 @@ def _overlaid(indexed: Node, note: Node | None) -> Node:
 def _overlaid_edge(indexed: Edge, note: Edge | None) -> Edge:
     if note is None:
         return indexed
-    return Edge(*_ENDS(indexed), {**note.props, **indexed.props}, "both")  # type: ignore[call-arg]
+    return Edge(*_ENDS(indexed), {**note.props, **indexed.props}, "both")
 
 
 def _united(indexed: list[Edge], written: list[Edge]) -> list[Edge]:

@@ -36,7 +36,7 @@ _DONE = {"confirm": "Confirmed", "reanchor": "Re-anchored", "retire": "Retired"}
 
 class NewMemory(Struct):
     text: str
-    about: Annotated[list[str], Meta(description="Symbols or files")] = []
+    about: Annotated[list[str] | str, Meta(description="Symbols or files")] = []
     kind: Kind = "fact"
     scope: Scope = "project"
     facts: list[Fact] = []
@@ -94,10 +94,9 @@ class MemoryEdit(Struct):
 
 
 def _add(workspace: Workspace, new: NewMemory) -> Added:
-    supersedes = _listed(new.supersedes)
-    for name, given in (("about", new.about), ("facts", new.facts), ("supersedes", supersedes)):
+    about, facts, supersedes = _listed(new.about), new.facts, _listed(new.supersedes)
+    for name, given in (("about", about), ("facts", facts), ("supersedes", supersedes)):
         _check_count(name, len(given))
-    about, facts = new.about, new.facts
     if new.scope == "project":
         view = workspace.graph.view()
         about = [resolve_name(view, name, workspace.root).id for name in about]

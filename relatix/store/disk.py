@@ -18,7 +18,7 @@ from relatix.store.failures import StoreError
 from relatix.store.folder import WRITE_KEY, Stamp, StoreFolder, last_write
 from relatix.store.lease import Lease
 from relatix.store.rocks import Database
-from relatix.store.rows import Change, History, Page, WritableRows
+from relatix.store.rows import Change, Changes, History, Page, WritableRows
 from relatix.store.store import Store
 
 _IDLE_SECONDS = 0.2
@@ -91,13 +91,14 @@ class DiskStore(Store):
         atexit.register(self._hand_over_at_exit)
         threading.Thread(target=self._linger, args=[turn], name="lease", daemon=True).start()
 
-    def _commit(self, changes: list[Change]) -> None:
+    def _commit(self, changes: Changes) -> None:
         turn = self._turn_held
         assert turn is not None
         number = self.version + 1
         try:
             self._files.write_stamp(turn.stamp._replace(started=number))
-            self._history.write([(WRITE_KEY, b"%d" % number), *changes])
+            changes[WRITE_KEY] = b"%d" % number
+            self._history.write(changes)
             self.version = number
             manifest_bytes = self._files.manifest_bytes(turn.manifest)
             turn.stamp = Stamp(number, number, turn.manifest, manifest_bytes)
@@ -133,7 +134,6 @@ class DiskStore(Store):
             turn = self._turn_held
             if turn is None:
                 return
-            atexit.unregister(self._hand_over_at_exit)
             self._seen = None
             try:
                 # Every acknowledged write is in the log, so failing to tidy up loses nothing.
@@ -150,6 +150,7 @@ class DiskStore(Store):
             finally:
                 self._turn_held = None
                 self._lease.release()
+                atexit.unregister(self._hand_over_at_exit)
 
 
 class _Turn:
@@ -188,4 +189,7 @@ def _writer_options() -> rocksdict.Options:
     chosen = rocks.options()
     # Each turn leaves a small table. This style merges those without rewriting the large ones.
     chosen.set_compaction_style(rocksdict.DBCompactionStyle.universal())
+    # Most writes first check that a key is absent, which a filter answers at once.
+    chosen.set_memtable_prefix_bloom_ratio(0.05)
+    chosen.set_memtable_whole_key_filtering(True)
     return chosen

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sortedcontainers import SortedDict
 
-from relatix.store.rows import PAGE_ROWS, Change, History, Page, Row, WritableRows
+from relatix.store.rows import PAGE_ROWS, Change, Changes, History, Page, Row, WritableRows
 from relatix.store.store import Store
 
 
@@ -12,7 +12,7 @@ class MemoryStore(Store):
     def __init__(self) -> None:
         super().__init__(History(MemoryRows()))
 
-    def _commit(self, changes: list[Change]) -> None:
+    def _commit(self, changes: Changes) -> None:
         self._history.write(changes)
         self.version += 1
 

@@ -12,6 +12,7 @@ Page = tuple[list[Row], bytes | None]
 """Some rows in key order, and the key to continue from unless they are the last."""
 Change = tuple[bytes, bytes | None]
 """A key and its new value; `None` deletes it."""
+Changes = dict[bytes, bytes | None]
 
 PAGE_ROWS = 256
 
@@ -50,7 +51,7 @@ class Overlay(Rows):
 
     def __init__(self, base: Rows) -> None:
         self.base = base
-        self.changes: dict[bytes, bytes | None] = {}
+        self.changes: Changes = {}
         self._sorted_keys: Any = None
 
     def get(self, key: bytes) -> bytes | None:
@@ -61,7 +62,7 @@ class Overlay(Rows):
         rows, following = self.base.page(prefix, start)
         if not self.changes:
             return rows, following
-        merged: dict[bytes, bytes | None] = dict(rows)
+        merged: Changes = dict(rows)
         for key in self._changed_keys().irange(start, following, inclusive=(True, False)):
             if not key.startswith(prefix):
                 break
@@ -98,15 +99,16 @@ class History:
             self._snapshots.add(snapshot)
         return snapshot
 
-    def write(self, changes: list[Change]) -> None:
+    def write(self, changes: Changes) -> None:
         with self.lock:
             snapshots = list(self._snapshots)
             if snapshots:
-                before = {key: self.rows.get(key) for key, _ in changes}
+                before = {key: self.rows.get(key) for key in changes}
                 for snapshot in snapshots:
                     for key, value in before.items():
                         snapshot.changes.setdefault(key, value)
-            self.rows.write(changes)
+            keys = sorted(changes)
+            self.rows.write(zip(keys, map(changes.get, keys), strict=True))
 
     def replace(self, rows: WritableRows) -> None:
         """Carry on with another handle to the same content. The caller holds `lock`."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from relatix import limits
 from relatix.store.failures import StoreBusy, StoreError
-from relatix.store.rows import Change, History, Overlay, Rows
+from relatix.store.rows import Changes, History, Overlay, Rows
 
 
 class Store(ABC):
@@ -55,8 +55,8 @@ class Store(ABC):
                 self._running.transaction = outer
             if outer is not None:
                 outer.changes.update(transaction.changes)
-            elif changes := transaction.changes:
-                self._commit([(key, changes[key]) for key in sorted(changes)])
+            elif transaction.changes:
+                self._commit(transaction.changes)
 
     def close(self) -> None:
         self._closed = True
@@ -86,4 +86,4 @@ class Store(ABC):
         """Make `_history` current and writable."""
 
     @abstractmethod
-    def _commit(self, changes: list[Change]) -> None: ...
+    def _commit(self, changes: Changes) -> None: ...

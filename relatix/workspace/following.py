@@ -9,6 +9,8 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+import msgspec
+
 from relatix.errors import RelatixError
 from relatix.graph import Graph
 from relatix.graph.notes import Notes
@@ -20,7 +22,18 @@ from relatix.workspace.derived import read_derived, write_derived
 _TOKENS_TO_RENAME = 7
 _TOKENS_TO_RENAME_AND_MOVE = 10
 # After a larger change, such as a branch switch, only a symbol's own file and namesakes are read.
-_MOST_FILES_TO_SEARCH = 64
+_MOST_FILES = 64
+
+
+class _Trail(msgspec.Struct):
+    """What one checkout remembers between updates."""
+
+    version: str = ""
+    """Of the index, when it was last followed."""
+    lost: list[str] = []
+    """Code is often cut in one edit and pasted in the next."""
+    drifted: dict[str, Mark] = {}
+    """How code with stale notes was last seen, to know it again when it moves."""
 
 
 class Follower:
@@ -44,41 +57,51 @@ class Follower:
     def _follow(self, changed: list[str], *, everything: bool) -> None:
         version, folder, notes = self._index.version, self._index.folder, self._graph.notes
         if folder is not None and notes.edge_count():
-            # What is lost is remembered: code is often cut in one edit and pasted in the next.
-            record = folder / "anchors"
-            followed, lost = read_derived(record, tuple[str, list[str]]) or ("", [])
-            if everything or changed or followed != version:
-                only_changes = followed and changed and not everything
-                prefixes = [*changed, *lost] if only_changes else [""]
-                write_derived(record, (version, self._follow_under(notes, prefixes, changed)))
+            trail = read_derived(folder / "anchors", _Trail) or _Trail()
+            if everything or changed or trail.version != version:
+                only_changes = trail.version and changed and not everything
+                ends = dict(_anchored(notes, [*changed, *trail.lost] if only_changes else [""]))
+                self._follow_ends(ends, changed if len(changed) <= _MOST_FILES else [], trail)
+                trail.version = version
+                write_derived(folder / "anchors", trail)
         self._followed_version = version
 
-    def _follow_under(self, notes: Notes, prefixes: list[str], changed: list[str]) -> list[str]:
-        """Return the ids that are still lost."""
-        searched = changed if len(changed) <= _MOST_FILES_TO_SEARCH else []
-        lost = dict(self._lost(notes, prefixes))
-        found = {anchor: self._successor(anchor, searched) for anchor in lost}
-        marks = {anchor: self._anchors.mark(new) for anchor, new in found.items() if new}
+    def _follow_ends(self, ends: dict[Anchor, str], changed: list[str], trail: _Trail) -> None:
+        marks: dict[Anchor, Mark] = {}
+        lost = set()
+        for anchor, node_id in ends.items():
+            if self._index.node_type(node_id) is not None:
+                if path_of(node_id) in changed:
+                    self._note_drift(anchor, node_id, trail)
+            elif mark := self._next_mark(anchor, changed, trail):
+                marks[anchor] = mark
+            else:
+                lost.add(node_id)
+        trail.lost = sorted(lost)
         if marks:
             with self._graph.batch() as batch:
-                for node_id in {lost[anchor] for anchor in marks}:
+                for node_id in {ends[anchor] for anchor in marks}:
                     for outgoing in (True, False):
                         for link in batch.notes.links(node_id, outgoing):
                             if (extended := _extended(link, marks)) != link:
                                 batch.put_link(extended, link)
-        return sorted({node_id for anchor, node_id in lost.items() if anchor not in marks})
 
-    def _lost(self, notes: Notes, prefixes: Iterable[str]) -> Iterator[tuple[Anchor, str]]:
-        for prefix in prefixes:
-            for outgoing in (True, False):
-                for link in notes.links_under(prefix, outgoing):
-                    node_id = link.edge.source if outgoing else link.edge.target
-                    anchor = link.source_anchor if outgoing else link.target_anchor
-                    if anchor and self._index.node_type(node_id) is None:
-                        yield anchor, node_id
+    def _note_drift(self, anchor: Anchor, node_id: str, trail: _Trail) -> None:
+        if self._anchors.state(node_id, anchor) == "stale":
+            trail.drifted[node_id] = self._anchors.mark(node_id)
 
-    def _successor(self, anchor: Anchor, changed: list[str]) -> str | None:
-        lost = anchor[-1]
+    def _next_mark(self, anchor: Anchor, changed: list[str], trail: _Trail) -> Mark | None:
+        marked = anchor[-1]
+        if node_id := self._successor(marked, changed):
+            return self._anchors.mark(node_id)
+        drifted = trail.drifted.get(marked.id)
+        if drifted and (node_id := self._successor(drifted, changed)):
+            mark = trail.drifted[node_id] = self._anchors.mark(node_id)
+            # With the body that the note was written for, it stays stale in its new place.
+            return Mark(node_id, marked.fingerprint, "", marked.commit, mark.twins)
+        return None
+
+    def _successor(self, lost: Mark, changed: list[str]) -> str | None:
         if not lost.fingerprint:
             return None
         namesakes = self._anchors.namesakes(lost.id)
@@ -125,6 +148,17 @@ class Follower:
             return bool(content) and node_id in self._anchors.bodies.in_content(path, content)
         except RelatixError:
             return True
+
+
+def _anchored(notes: Notes, id_prefixes: Iterable[str]) -> Iterator[tuple[Anchor, str]]:
+    """Each anchor, with its id in this checkout."""
+    for prefix in id_prefixes:
+        for link in notes.links_under(prefix, outgoing=True):
+            if link.source_anchor:
+                yield link.source_anchor, link.edge.source
+        for link in notes.links_under(prefix, outgoing=False):
+            if link.target_anchor:
+                yield link.target_anchor, link.edge.target
 
 
 def _extended(link: Link, marks: dict[Anchor, Mark]) -> Link:

@@ -55,6 +55,15 @@ def test_a_move_with_a_rename_is_followed(shop):
     assert shop.anchors() == {"rates.py::vat": "fresh"}
 
 
+def test_a_stale_memory_follows_too_and_stays_stale(shop):
+    shop.add("Rounding is required by law", about=["tax"])
+    shop.edit("0.2", "0.3")
+    shop.edit("tax", "vat")
+    assert shop.anchors() == {"cart.py::vat": "stale"}
+    (shop.root / "cart.py").rename(shop.root / "basket.py")
+    assert shop.anchors() == {"basket.py::vat": "stale"}
+
+
 def test_a_renamed_file_and_class_take_all_their_anchors_along(shop):
     shop.add("Not thread safe", about=["cart.py", "Cart", "Cart.__init__"])
     (shop.root / "cart.py").rename(shop.root / "basket.py")

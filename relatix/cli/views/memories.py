@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rich.console import Group, RenderableType
-from rich.padding import Padding
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.segment import Segment
 from rich.text import Text
 
 from relatix.cli.console import console, one_line, visible
@@ -28,7 +28,7 @@ def memory_card(memory: Memory) -> RenderableType:
     heading = Text.assemble(
         (one_line(memory.id), "bold"), (one_line(f"  {', '.join(details(memory))}"), QUIET)
     )
-    return Group(heading, Padding(Group(*_body(memory)), (0, 0, 0, 2), expand=False))
+    return Group(heading, _Indented(Group(*_body(memory))))
 
 
 def print_added(added: Added) -> None:
@@ -58,21 +58,34 @@ def print_review(review: Review) -> None:
         style = _STATE_STYLES.get(finding.problem, "yellow")
         output.print(Text(f"\n{one_line(finding_heading(finding))}", f"bold {style}"))
         for memory in filter(None, (finding.memory, finding.other)):
-            output.print(Padding(memory_card(memory), (0, 0, 0, 2), expand=False))
+            output.print(_Indented(memory_card(memory)))
     if any(finding.memory for finding in findings):
         advice = "\nSettle one with --confirm ID, --retire ID, or --reanchor ID --about NAME."
         output.print(Text(advice, QUIET))
 
 
-def _body(memory: Memory) -> Iterator[Text]:
-    yield Text(visible(memory.text), overflow="fold")
+class _Indented:
+    """Behind a label or two spaces. Rich's `Padding` would also pad each line's end."""
+
+    def __init__(self, inner: RenderableType, label: str = "  ") -> None:
+        self._inner = inner
+        self._label = label
+
+    def __rich_console__(self, output: Console, options: ConsoleOptions) -> RenderResult:
+        narrower = options.update_width(max(1, options.max_width - len(self._label)))
+        label = Segment(self._label, output.get_style(QUIET))
+        for line in output.render_lines(self._inner, narrower, pad=False):
+            yield from (label, *line, Segment.line())
+            label = Segment(" " * len(self._label))
+
+
+def _body(memory: Memory) -> Iterator[RenderableType]:
+    yield Text(visible(memory.text))
     for subject in memory.about:
         state = "" if subject.state == "fresh" else f" ({subject.state})"
-        name = (one_line(subject.id) + state, _STATE_STYLES[subject.state])
-        yield Text.assemble(("about ", QUIET), name, overflow="fold")
+        yield _Indented(Text(one_line(subject.id) + state, _STATE_STYLES[subject.state]), "about ")
     for fact in memory.facts:
-        stated = one_line(f"{fact.subject} {fact.relation} {fact.object}")
-        yield Text.assemble(("fact  ", QUIET), stated, overflow="fold")
+        yield _Indented(Text(one_line(f"{fact.subject} {fact.relation} {fact.object}")), "fact  ")
     if memory.state != "fresh":
         yield Text(one_line(warning(memory).strip(" []")), _STATE_STYLES[memory.state])
 
