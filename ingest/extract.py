@@ -37,7 +37,7 @@ def parse(path: str, data: bytes) -> tuple[Tree, bytes]:
 def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, str]:
     tree = _parse(language, path, source)
     walker = language.walker(path, source, tree.language)
-    problem = _syntax_problem(tree.root_node)
+    problem = _syntax_problem(tree.root_node, walker.recovers_in)
     try:
         walker.walk(tree.root_node)
     except RecursionError:
@@ -73,12 +73,16 @@ def _grammar(name: str) -> Grammar:
     return get_language(cast(Any, name))
 
 
-def _syntax_problem(node: Node) -> str:
-    if not node.has_error:
-        return ""
-    while faulty := next((child for child in node.children if child.has_error), None):
-        node = faulty
-    return f"syntax not understood at line {node.start_point[0] + 1}"
+def _syntax_problem(root: Node, recovered_in: tuple[str, ...]) -> str:
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        if node.type not in recovered_in:
+            faulty = [child for child in node.children if child.has_error]
+            if not faulty:
+                return f"syntax not understood at line {node.start_point[0] + 1}"
+            pending += reversed(faulty)
+    return ""
 
 
 def _read_manifest(path: str, text: str) -> tuple[Facts, str]:

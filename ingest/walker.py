@@ -24,6 +24,9 @@ class Walker(FactsBuilder):
     `.prev_sibling`: both take time that grows with the tree.
     """
 
+    recovers_in: tuple[str, ...] = ()
+    """Node types inside which a syntax error loses nothing, so that it is not reported."""
+
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path)
         self.source = source
