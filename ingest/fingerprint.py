@@ -15,6 +15,7 @@ from xxhash import xxh3_64_hexdigest
 from ingest.extract import extract, parse
 from ingest.nodes import nodes_of
 
+_COMMENT_OR_TOKEN = re.compile(rb'//[^\n]*|/\*.*?(?:\*/|\Z)|("[^"\n]*"|\w+|\S)', re.DOTALL)
 _CLOSING = (b")", b"]", b"}", b">")
 
 Fingerprint = tuple[str, int]
@@ -55,11 +56,11 @@ class _Tokens:
         while pending:
             node, parent, leaving = pending.pop()
             if leaving:
-                self._add_gap(node.end_byte, node.end_point.row)
+                self._add_gap(node.end_byte, node.end_point.row, node.type)
                 if self._endings and node.type != "parenthesized_expression":
                     self._endings[-1] += 1
                 continue
-            self._add_gap(node.start_byte, node.start_point.row)
+            self._add_gap(node.start_byte, node.start_point.row, parent)
             if self._is_layout(node, parent):
                 self._position = node.end_byte
             elif node.child_count:
@@ -91,12 +92,18 @@ class _Tokens:
         statement = node.children if kind == "expression_statement" else [node]
         return [part.type for part in statement] == ["string"]
 
-    def _add_gap(self, end: int, row: int) -> None:
-        """Text that no leaf covers, such as a string's characters around an escape."""
-        if end > self._position:
-            if gap := self._source[self._position : end].strip():
-                self._add(gap, row)
-            self._position = end
+    def _add_gap(self, end: int, end_row: int, inside: str) -> None:
+        """Text in no leaf: part of a string, or what a language hid from its grammar."""
+        if end <= self._position:
+            return
+        gap, self._position = self._source[self._position : end], end
+        if "string" in inside:
+            self._add(gap, end_row)
+        elif not gap.isspace():
+            row, counted = end_row - gap.count(b"\n"), 0
+            for match in _COMMENT_OR_TOKEN.finditer(gap):
+                row, counted = row + gap.count(b"\n", counted, match.start()), match.start()
+                self._add(match[1] or b"", row)
 
     def _add(self, text: bytes, row: int) -> None:
         if text in _CLOSING and self._texts[-1:] == [b","]:

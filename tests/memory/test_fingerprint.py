@@ -51,3 +51,24 @@ def test_any_other_change_does(old, new):
 
 def test_the_name_does_not_count_even_in_a_recursive_call():
     assert digest(SOURCE.replace(" f(", " g("), "a.py::g") == digest(SOURCE)
+
+
+@pytest.mark.parametrize(
+    "path, source",
+    [
+        ("a.ts", "export function tax(x: number) {\n  return x * 2;\n}\n"),
+        ("a.js", "const tax = (x) => {\n  return x * 2;\n};\n"),
+        ("a.go", "package a\n\nfunc tax(x int) int {\n\treturn x * 2\n}\n"),
+        ("A.java", "class A {\n  int tax(int x) {\n    return x * 2;\n  }\n}\n"),
+        ("a.rs", "fn tax(x: i32) -> i32 {\n    return x * 2;\n}\n"),
+        ("a.c", "int tax(int x) {\n  return x * 2;\n}\n"),
+    ],
+)
+def test_other_languages(path, source):
+    def of(text, name="tax"):
+        (found,) = [v for k, v in fingerprints(path, text.encode()).items() if k.endswith(name)]
+        return found
+
+    assert of(source.replace("return x * 2", "// Why.\n\nreturn x*2 /* Twice. */")) == of(source)
+    assert of(source.replace("tax", "vat"), "vat") == of(source)
+    assert of(source.replace("2;", "3;").replace("* 2", "* 3")) != of(source)
