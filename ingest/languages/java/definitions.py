@@ -78,9 +78,7 @@ class JavaWalker(ExpressionWalker):
                     declaration.bases += self._bases(clause)
             with self.class_body(declaration):
                 if kind == "enum":
-                    declaration.bases += (self.library_instance("Enum", self.this),)
-                    self.declare_implicit("values", self.array_of(self.this))
-                    self.declare_implicit("valueOf", self.this)
+                    self.make_enum(declaration)
                 elif kind == "record":
                     self._read_components(node.child_by_field_name("parameters"))
                 self.visit(written.body)
@@ -122,14 +120,8 @@ class JavaWalker(ExpressionWalker):
         callee = self.specialized(named, arguments)
         made = self.invoke(callee, name, self.arguments_of(node), line_of(type or node), wanted)
         if last.type != "class_body":
-            return made
-        return self._read_anonymous(last, self.instance(named, *arguments))
-
-    def _read_anonymous(self, body: Node, base: int) -> int:
-        declaration = self.declare_anonymous([base])
-        with self.inside(declaration), self.class_body(declaration):
-            self.visit(body)
-            return self.this
+            return self.constructed(made, named)
+        return self.read_anonymous(last, [self.instance(named, *arguments)])
 
     def on_enum_constant(self, node: Node) -> int:
         written, annotations, _ = self._written(node)
@@ -137,13 +129,8 @@ class JavaWalker(ExpressionWalker):
         return UNKNOWN
 
     def _read_constant(self, written: Written, annotations: list[Node]) -> None:
-        constant = self.declare_field(written, self.this)
+        constant = self.read_enum_constant(written, self.arguments_of(written.node))
         constant.decorators = tuple([self.visit(one) for one in annotations])
-        outer, self.container = self.container, constant.symbol
-        self.arguments(self.delegated_constructor(), self.arguments_of(written.node), UNKNOWN)
-        if written.body is not None:
-            self._read_anonymous(written.body, self.this)
-        self.container = outer
 
     # Members.
 
@@ -162,9 +149,7 @@ class JavaWalker(ExpressionWalker):
     on_constant_declaration = on_field_declaration
 
     def _read_field(self, written: Written, type: int, decorators: tuple[int, ...]) -> None:
-        field = self.declare_field(written, type)
-        field.decorators = decorators
-        self.initialize(field, written.body)
+        self.initialize(self.declare_field(written, type, decorators), written.body)
 
     def on_method_declaration(self, node: Node) -> int:
         written, annotations, keywords = self._written(node)

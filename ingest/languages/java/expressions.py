@@ -140,11 +140,7 @@ class ExpressionWalker(NominalWalker):
         self.visit_as(node.child_by_field_name("right"), target)
         return target
 
-    def on_ternary_expression(self, node: Node) -> int:
-        wanted = self.wanted_of(node)
-        self.visit(node.child_by_field_name("condition"))
-        one = self.visit_as(node.child_by_field_name("consequence"), wanted)
-        return self.common([one, self.visit_as(node.child_by_field_name("alternative"), wanted)])
+    on_ternary_expression = NominalWalker.conditional
 
     def on_cast_expression(self, node: Node) -> int:
         type = self.intersection([self.visit(one) for one in node.children_by_field_name("type")])
@@ -223,11 +219,7 @@ class ExpressionWalker(NominalWalker):
             named = [(one.name, one.type) for one in self.parameters(listed)]
         else:
             named = [(self.text(one), UNKNOWN) for one in self.parts(listed) or [listed]]
-        parameters = [
-            (name, type or self.parameter(expected, position))
-            for position, (name, type) in enumerate(named)
-        ]
-        return self.closure(parameters, node.child_by_field_name("body"), expected)
+        return self.closure(named, node.child_by_field_name("body"), expected)
 
     def parameters(self, listed: Node | None) -> list[Parameter]:
         found = []

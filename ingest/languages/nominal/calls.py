@@ -27,6 +27,7 @@ class CallWalker(Walker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self.this = UNKNOWN
+        self.in_function = False
         self.result: Wanted = UNKNOWN
         """What the function or lambda being read should return."""
         self.returned: list[int] = []
@@ -38,11 +39,23 @@ class CallWalker(Walker):
             return []
         return [child for child in node.named_children if not child.is_extra or child.is_error]
 
+    def part(self, node: Node | None, *types: str) -> Node | None:
+        for child in node.children if node else ():
+            if child.type in types:
+                return child
+        return None
+
+    def after(self, node: Node, token: str) -> Node | None:
+        """The expression that follows a token."""
+        seen = False
+        for child in node.children:
+            if seen and child.is_named and not child.is_extra:
+                return child
+            seen = seen or child.type == token
+        return None
+
     def block(self, node: Node) -> int:
-        mark, scope = self.locals.mark(), self.scope
-        self.visit_children(node)
-        self.locals.undo(mark)
-        self.scope = scope
+        self.sequence(node.named_children, UNKNOWN)
         return UNKNOWN
 
     def last_part(self, node: Node) -> int:
@@ -70,6 +83,20 @@ class CallWalker(Walker):
             member = self.member(receiver, self.text(name))
         return self.use(f.REFERENCES, member, line_of(name))
 
+    def read_name(self, node: Node) -> int:
+        """Like `variable`, where a name may be an extension or run a method."""
+        name = self.text(node)
+        held = self.locals.get(name)
+        return self._read((v.BARE, name, self.scope), node) if held is None else held
+
+    def read_member(self, receiver: int, name: Node) -> int:
+        if not receiver:
+            return UNKNOWN
+        return self._read((v.SELECTED, self.text(name), receiver, self.scope), name)
+
+    def _read(self, selection: f.Expression, node: Node) -> int:
+        return self.add((v.READ, "", self.use(f.REFERENCES, self.add(selection), line_of(node))))
+
     def dotted(self, qualifier: int, name: str, operator: int = v.DOTTED_TYPE) -> int:
         scope = self.scope if self.has_relative_packages else UNKNOWN
         return self.add((operator, name, qualifier, scope))
@@ -88,6 +115,15 @@ class CallWalker(Walker):
         if self.expressions[named][0] == f.TYPE_VARIABLE:
             return named
         return self.instance(self.use(f.REFERENCES, named, line_of(node)), *arguments)
+
+    def template(self, parts: Iterable[Node], holes: tuple[str, ...]) -> int:
+        """A string literal, whose parts of the types `holes` are expressions."""
+        text, values = "", []
+        for part in parts:
+            if part.type in holes:
+                values.append(self.visit(part))
+            text += "{}" if part.type in holes else self.text(part)
+        return self.string(text, *values)
 
     def concatenation(self, left: int, right: int) -> int:
         if f.STRING in (self.expressions[left][0], self.expressions[right][0]):
@@ -110,23 +146,53 @@ class CallWalker(Walker):
     def written(self, wanted: Wanted) -> int:
         return wanted if isinstance(wanted, int) else wanted()
 
+    def shape(self, arguments: Sequence[Argument]) -> list[int]:
+        """What is known of arguments before they are read: which are lambdas."""
+        return [
+            self.add((f.SIGNATURE, "", UNKNOWN)) if node.type in self.lambda_types else UNKNOWN
+            for _, node in arguments
+        ]
+
+    def callee_of(self, receiver: int, name: str, shape: Sequence[int]) -> int:
+        """`receiver.name`, in a language with extensions."""
+        if not receiver:
+            return UNKNOWN
+        return self.add((v.SELECTED_CALLEE, name, receiver, self.scope, *shape))
+
+    def callee_named(self, name: str, shape: Sequence[int]) -> int:
+        """A local variable hides a function only if it can be called."""
+        local = self.locals.get(name)
+        if local and self.expressions[local][0] == f.SIGNATURE:
+            return local
+        callee = self.add((v.BARE_CALLEE, name, self.scope, *shape))
+        return self.first(callee, local) if local else callee
+
+    def implicit_call(self, receiver: int, name: str, *arguments: int) -> int:
+        """The result of a call that syntax stands for."""
+        return self.call(self.callee_of(receiver, name, [UNKNOWN] * len(arguments)), *arguments)
+
     def invoke(
         self, callee: int, name: str, arguments: Sequence[Argument], line: int, wanted: Wanted = 0
     ) -> int:
-        return self.use_call(callee, name, self.arguments(callee, arguments, wanted), line)
+        call = self.use_call(callee, name, self.arguments(callee, arguments, wanted), line)
+        return self.library_instance("String") if name in ("toString", "ToString") else call
+
+    def constructed(self, call: int, named: int) -> int:
+        """Constructing an outside class gives that class, unlike calling an outside function."""
+        return self.first(call, self.instance(named))
 
     def arguments(self, callee: int, arguments: Sequence[Argument], wanted: Wanted) -> list[int]:
         """Lambdas come last, since the other arguments can tell what they receive."""
-        values = [UNKNOWN] * len(arguments)
-        order: Iterable[int] = range(len(arguments))
-        if len(arguments) > 1:
-            order = sorted(order, key=lambda at: arguments[at][1].type in self.lambda_types)
-        for position in order:
+        values = self.shape(arguments)
+        for position in sorted(range(len(values)), key=values.__getitem__):
             keyword, node = arguments[position]
             expected = partial(self._expected, callee, values, keyword or position, wanted)
-            value = self.visit_as(node, expected)
+            value = self.argument(node, expected)
             values[position] = self.add((f.KEYWORD, keyword, value)) if keyword else value
         return values
+
+    def argument(self, node: Node, expected: Wanted) -> int:
+        return self.visit_as(node, expected)
 
     def _expected(self, callee: int, values: list[int], which: int | str, wanted: Wanted) -> int:
         if not callee:
@@ -145,13 +211,24 @@ class CallWalker(Walker):
         """A lambda whose expected `type` is known as far as it can be."""
         outer = self.result, self.returned, self.scope
         mark = self.locals.mark()
-        for name, value in parameters:
-            self.locals.declare(name, value)
+        for position, (name, declared) in enumerate(parameters):
+            self.locals.declare(name, declared or self.parameter(type, position))
         self.result, self.returned = partial(self.call_result, type), []
         result = self.first(self.visit_as(body, self.result), *self.returned)
         self.locals.undo(mark)
         self.result, self.returned, self.scope = outer
         return self.add((f.SIGNATURE, "", result))
+
+    def sequence(self, nodes: Sequence[Node], wanted: Wanted) -> int:
+        """A block whose last statement is its value."""
+        mark, outer = self.locals.mark(), (self.scope, self.in_function)
+        self.in_function = True
+        for node in nodes[:-1]:
+            self.visit(node)
+        value = self.visit_as(nodes[-1], wanted) if nodes else UNKNOWN
+        self.locals.undo(mark)
+        self.scope, self.in_function = outer
+        return value
 
     def call_result(self, callable: int) -> int:
         return self.add((v.RESULT, "", callable)) if callable else UNKNOWN

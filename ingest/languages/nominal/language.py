@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ingest import facts as f
 from ingest.language import Language
-from ingest.languages.nominal import ancestors, lambdas, packages
+from ingest.languages.nominal import ancestors, lambdas, packages, selection
 from ingest.languages.nominal import vocabulary as v
 from ingest.languages.nominal.walker import NominalWalker
 from ingest.resolve.engine import Engine
@@ -36,7 +36,14 @@ class NominalLanguage(Language):
         v.RESULT: lambdas.result,
         v.COMMON: ancestors.common,
         v.BASE_CLASS: ancestors.base_class,
+        v.SELECTED: partial(selection.selected, False),
+        v.SELECTED_CALLEE: partial(selection.selected, True),
+        v.BARE: partial(selection.bare, False),
+        v.BARE_CALLEE: partial(selection.bare, True),
+        v.READ: selection.read,
+        v.HOLDER: packages.holder,
     }
+    calls_need_no_brackets = False
     universal_methods = frozenset(
         ("clone", "equals", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait")
     )
@@ -51,6 +58,13 @@ class NominalLanguage(Language):
     def package_in(self, dotted: str) -> str:
         """The part of an outside name that is its package, going by convention."""
         return _CLASS_IN_DOTTED_NAME.sub("", dotted)
+
+    def may_be_package(self, qualifier: str) -> bool:
+        return qualifier.islower() and "(" not in qualifier
+
+    def getter_name(self, holder: Value, name: str) -> str:
+        """The method that a name stands for where the holder has no such variable."""
+        return ""
 
     def find_module(self, engine: Engine, file: SourceFile, specifier: str) -> Value | None:
         return packages.find_module(engine, file, specifier)

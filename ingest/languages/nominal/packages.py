@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, cast
 
 from ingest import facts as f
 from ingest.facts import Expression
+from ingest.languages.nominal import vocabulary as v
 from ingest.resolve import members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
-from ingest.resolve.values import External, Function, Value, alternatives
+from ingest.resolve.values import External, Function, Instance, Value, alternatives, class_of, union
 
 if TYPE_CHECKING:
     from ingest.languages.nominal.language import NominalLanguage
@@ -49,17 +50,22 @@ def _declared(
 def _nearest(declared: list[Entity], path: str) -> list[Entity]:
     """Nearest first, and one class only: modules that never meet can define the same name."""
     ranked = sorted(declared, key=lambda entity: -len(commonprefix([entity.file.path, path])))
-    functions = [entity for entity in ranked if entity.kind == f.FUNCTION]
-    return [entity for entity in ranked if entity.kind != f.FUNCTION][:1] + functions
+    overloads = [e for e in ranked if e.kind == f.FUNCTION or e.meanings == v.AS_EXTENSION]
+    single = [entity for entity in ranked if entity not in overloads][:1]
+    if single and single[0].flags & v.PARTIAL:
+        # Every file must agree on the part that stands for the whole.
+        parts = [entity for entity in declared if entity.flags & v.PARTIAL]
+        single = [min(parts, key=lambda part: len(part.file.path))]
+    return single + overloads
 
 
 def as_overloads(value: Value | None) -> Value | None:
     """Functions of one name from several files, of which a call runs one."""
-    first, *rest = alternatives(value) or (None,)
-    others = [one for one in rest if type(one) is Function]
-    if type(first) is Function and others:
-        return Function(first.entity, first.bindings, first.unbound, tuple(others))
-    return value
+    functions = [one for one in alternatives(value) if type(one) is Function]
+    if len(functions) < 2:
+        return value
+    others = [one for one in alternatives(value) if type(one) is not Function]
+    return union([*others, Function(functions[0].entity, inherited=tuple(functions[1:]))])
 
 
 def find_module(engine: Engine, file: SourceFile, dotted: str) -> Value:
@@ -67,8 +73,8 @@ def find_module(engine: Engine, file: SourceFile, dotted: str) -> Value:
     if dotted.endswith("."):
         return Package(dotted[:-1], viewer=file)
     outer, dot, name = dotted.rpartition(".")
-    holder = engine.remember((file, outer), find_module, engine, file, outer) if dot else None
-    found = members.find_declared(engine, holder or Package("", viewer=file), name, f.AS_VALUE)
+    parent = engine.remember((file, outer), find_module, engine, file, outer) if dot else None
+    found = members.find_declared(engine, parent or Package("", viewer=file), name, f.AS_VALUE)
     return engine.read(found) or Package(dotted, viewer=file)
 
 
@@ -80,11 +86,31 @@ def own(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
 def dotted(meaning: int, engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     """A member of a name that, if no scope declares it, may be the start of a package."""
     qualifier = engine.evaluate(file, e[2])
-    if isinstance(qualifier, External):
-        for package in _packages_named(file, qualifier.name, e[3]):
-            if found := Package(package, viewer=file).find(engine, e[1], meaning):
-                return found
+    if isinstance(qualifier, External) and (
+        found := in_package(engine, file, qualifier, e[1], meaning, e[3])
+    ):
+        return found
     return members.find(engine, qualifier, e[1], meaning)
+
+
+def in_package(
+    engine: Engine, file: SourceFile, qualifier: External, name: str, meaning: int, scope: int
+) -> Value | None:
+    if language_of(file).may_be_package(qualifier.name):
+        for package in _packages_named(file, qualifier.name, scope):
+            if found := Package(package, viewer=file).find(engine, name, meaning):
+                return found
+    return None
+
+
+def holder(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    named = engine.evaluate(file, e[2])
+    if not isinstance(named, External):
+        return named
+    platform = language_of(file).walker.platform
+    relative = _packages_named(file, named.name, e[3])[:-1]
+    known = (name for name in relative if engine.providers(platform + name))
+    return Package(next(known, named.name), viewer=file)
 
 
 def _packages_named(file: SourceFile, name: str, scope: int) -> list[str]:
@@ -101,14 +127,16 @@ def _packages_named(file: SourceFile, name: str, scope: int) -> list[str]:
 def imported(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     """The project's declaration, or the outside package that holds the name."""
     outer, _, name = e[1].rpartition(".")
-    holder = engine.remember((file, outer), find_module, engine, file, outer)
-    found = members.find_declared(engine, holder, name, ~0) if name != f.WILDCARD else None
-    for value in (*alternatives(found), holder):
+    source = engine.evaluate(file, e[2])
+    found = (
+        members.find_declared(engine, source, name, v.AS_ANYTHING) if name != f.WILDCARD else None
+    )
+    for value in (*alternatives(found), class_of(source) if type(source) is Instance else source):
         entity = members.entity_of(value)
         if entity is not None and not entity.file.in_library:
             return value
     language = language_of(file)
-    package = language.package_in(outer)
-    if type(holder) is not Package and package == outer:
+    package = language.package_in(source.name if type(source) is Package else outer)
+    if type(source) is not Package and package == outer:
         return None
     return None if engine.providers(language.walker.platform + package) else External(package)

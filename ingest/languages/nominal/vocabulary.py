@@ -6,11 +6,32 @@ from ingest import facts as f
 OWN = f.FIRST_OWN_OPERATOR  # name; space. This file's declaration, whatever others share.
 DOTTED = OWN + 1  # name; a qualifier that may be a package, scope
 DOTTED_TYPE = OWN + 2
-IMPORTED = OWN + 3  # dotted name. What an `imports` edge leads to.
+IMPORTED = OWN + 3  # dotted name; its holder. What an `imports` edge leads to.
 TARGETED = OWN + 4  # ; callee, the type that is expected of its result
 RESULT = OWN + 5  # ; a function type or an interface that a lambda can stand for
 COMMON = OWN + 6  # ; *instances. Their nearest common ancestor.
 BASE_CLASS = OWN + 7  # ; the first base. Its class, unless it is an interface.
+SELECTED = OWN + 8  # name; receiver, scope. A member or an extension.
+SELECTED_CALLEE = OWN + 9  # name; receiver, scope, *the shape of each argument
+BARE = OWN + 10  # name; scope. Like NAME, but extensions of implicit receivers count.
+BARE_CALLEE = OWN + 11  # name; scope, *the shape of each argument
+READ = OWN + 12  # ; a variable, or a method that runs when it is named
+HOLDER = OWN + 13  # ; a dotted name, scope. The class, object or package to import from.
+FIRST_FREE_OPERATOR = OWN + 20
+
+AS_EXTENSION = 8
+"""The meaning of a member declared away from its class, which is its one base."""
+
+AS_ANYTHING = f.ANY_MEANING | AS_EXTENSION
+
+EXTENSION_NAMED = "extension "
+"""Starts the share key that says that a name may be an extension's, which few are."""
+
+PARTIAL = f.FIRST_OWN_FLAG
+"""A class that several files declare together."""
+
+COMPANION = "<companion>"
+"""The variable that holds a class's companion object."""
 
 JVM = "@jvm:"
 """Starts the spaces of the packages that Java, Kotlin and Scala share."""

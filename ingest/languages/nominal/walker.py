@@ -11,7 +11,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.nominal import vocabulary as v
-from ingest.languages.nominal.calls import CallWalker
+from ingest.languages.nominal.calls import Argument, CallWalker
 from ingest.walker import line_of
 
 CONSTRUCTOR = "<new>"
@@ -26,6 +26,8 @@ class Written(NamedTuple):
     header: Node | None = None
     """Where its signature starts, after any annotations."""
     doc: str = ""
+    spelled: str = ""
+    """Its name, if that is not the text of `name`."""
 
 
 class Parameter(NamedTuple):
@@ -53,9 +55,12 @@ class NominalWalker(CallWalker):
         """The symbol that definitions go under."""
         self.classes: list[tuple[Declaration, int]] = []
         """Those around the walk, innermost last, each with its `this`."""
-        self.in_function = False
         self.comments: list[Node] = []
+        self.stray_comments: list[Node] = []
+        """Those that the grammar has put at the end of the node before their definition."""
         self.file_wildcards: list[int] = []
+        self._hoisted = ("", "")
+        """A function, and the space of its innermost block that hoists."""
         self._later: list[Callable[[], object]] = []
         self._numbers: Counter[str] = Counter()
         self._anonymous_members: dict[tuple[str, str], str] = {}
@@ -81,16 +86,25 @@ class NominalWalker(CallWalker):
             scope = self.enclose(self.package_named(self.package), scope)
         self.scope = self.enclose(self.space(""), scope)
 
-    def import_name(self, dotted: str, node: Node, alias: str = "", meanings: int = ~0) -> None:
+    def import_name(
+        self, dotted: str, node: Node, alias: str = "", meanings: int = v.AS_ANYTHING
+    ) -> None:
         outer, _, name = dotted.rpartition(".")
-        self.use(f.IMPORTS, self.add((v.IMPORTED, dotted)), line_of(node))
         holder = self.add((f.IMPORT, outer or "."))
+        self.use(f.IMPORTS, self.add((v.IMPORTED, dotted, holder)), line_of(node))
         if name == f.WILDCARD:
             self.file_wildcards.append(holder)
             self.open_file_scope()
         else:
-            target = self.member(holder, name)
-            self.declare(Declaration("", alias or name, f.ALIAS, "", target, 0, meanings))
+            self.declare_import("", holder, name, alias).meanings = meanings
+
+    def declare_import(self, space: str, holder: int, name: str, alias: str) -> Declaration:
+        if alias:
+            self.shares.add(v.EXTENSION_NAMED + alias)
+        target = self.member(holder, name)
+        return self.declare(
+            Declaration(space, alias or name, f.ALIAS, "", target, 0, v.AS_ANYTHING)
+        )
 
     def compact_text(self, node: Node | None) -> str:
         return "".join(self.text(node).split())
@@ -108,9 +122,10 @@ class NominalWalker(CallWalker):
             if not child.type.endswith("comment"):
                 self.comments, comments = comments, []
                 self.visit(child)
+                comments, self.stray_comments = self.stray_comments, []
             elif comments or row > previous_end:
                 comments.append(child)
-            previous_end = child.end_point[0]
+            previous_end = (comments[-1] if comments else child).end_point[0]
         self.comments = []
         return UNKNOWN
 
@@ -125,7 +140,11 @@ class NominalWalker(CallWalker):
         else:
             read()
 
-    def symbol_for(self, written: Written, name: str, type: str, kind: str = "") -> str:
+    def name_of(self, written: Written) -> str:
+        return written.spelled or self.text(written.name)
+
+    def symbol_for(self, written: Written, type: str, kind: str = "") -> str:
+        name = self.name_of(written)
         in_anonymous = bool(self.classes) and not self.classes[-1][0].symbol
         if in_anonymous and (self.home, name) in self._anonymous_members and type == "method":
             return self._anonymous_members[self.home, name]
@@ -158,14 +177,27 @@ class NominalWalker(CallWalker):
         """Where a definition goes. One in a function is seen until its block ends."""
         if not self.in_function:
             return self.home
+        if self._hoisted[0] == self.container and self._hoisted[1]:
+            return self._hoisted[1]
+        return self._open_space()
+
+    def _open_space(self) -> str:
         space = self.fresh_space()
         self.scope = self.enclose(self.space(space), self.scope)
         return space
 
+    @contextmanager
+    def hoisting(self) -> Iterator[None]:
+        """A block whose definitions are seen from its start."""
+        outer = self.scope, self._hoisted
+        self._hoisted = self.container, self._open_space()
+        yield
+        self.scope, self._hoisted = outer
+
     def declare_class(self, written: Written, kind: str, name: str = "") -> Declaration:
         """`name` is what it is looked up by, if not what is written."""
-        spelled = self.text(written.name)
-        symbol = self.symbol_for(written, spelled, "class", kind)
+        spelled = self.name_of(written)
+        symbol = self.symbol_for(written, "class", kind)
         flags = f.INTERFACE if kind in ("interface", "trait") else 0
         space = self.space_here()
         return self.declare(
@@ -174,9 +206,36 @@ class NominalWalker(CallWalker):
             )
         )
 
-    def declare_anonymous(self, bases: Iterable[int]) -> Declaration:
+    def declare_alias(self, written: Written) -> Declaration:
+        symbol = self.symbol_for(written, "class", "type alias")
+        name, meanings = self.name_of(written), self.class_meanings
+        return self.declare(
+            Declaration(self.space_here(), name, f.TYPE_ALIAS, symbol, 0, 0, meanings)
+        )
+
+    def make_enum(self, declaration: Declaration) -> None:
+        declaration.bases += (self.library_instance("Enum", self.this),)
+        self.declare_implicit("values", self.array_of(self.this))
+        self.declare_parameters(self.declare_implicit("valueOf", self.this), [Parameter("", 0)])
+
+    def read_enum_constant(self, written: Written, arguments: Sequence[Argument]) -> Declaration:
+        constant = self.declare_field(written, self.this)
+        outer, self.container = self.container, constant.symbol
+        self.arguments(self.delegated_constructor(), arguments, UNKNOWN)
+        if written.body is not None:
+            self.read_anonymous(written.body, [self.this])
+        self.container = outer
+        return constant
+
+    def read_anonymous(self, body: Node | None, bases: Iterable[int]) -> int:
+        """Returns the one instance of a class with no name."""
         space = self.fresh_space()
-        return self.declare(Declaration(space, space, f.CLASS, bases=tuple(bases), body=space))
+        declaration = self.declare(
+            Declaration(space, space, f.CLASS, bases=tuple(bases), body=space)
+        )
+        with self.inside(declaration), self.class_body(declaration):
+            self.visit(body)
+            return self.this
 
     def own(self, declaration: Declaration) -> int:
         return self.add((v.OWN, declaration.name, self.space(declaration.space)))
@@ -243,13 +302,26 @@ class NominalWalker(CallWalker):
             declaration.type_parameters += (variable,)
 
     def declare_function(self, written: Written, name: str = "", flags: int = 0) -> Declaration:
-        spelled = self.text(written.name)
+        spelled = self.name_of(written)
         type = "method" if self.classes and not self.in_function else "function"
-        symbol = self.symbol_for(written, spelled, type)
+        symbol = self.symbol_for(written, type)
         space = self.space_here()
         return self.declare(
             Declaration(space, name or spelled, f.FUNCTION, symbol, 0, flags, f.AS_CALLEE)
         )
+
+    def make_extension(self, declaration: Declaration, receiver: int, written: Node) -> None:
+        self.shares.add(v.EXTENSION_NAMED + declaration.name)
+        declaration.meanings = v.AS_EXTENSION
+        declaration.bases = (self._restriction(receiver),)
+        # A body of its own keeps it apart from its namesakes for other receivers.
+        declaration.body = f"<{self.compact_text(written)}>"
+
+    def declare_object(self, name: str, of: Declaration, space: str | None = None) -> None:
+        """The variable that holds a class's one instance."""
+        home = of.space if space is None else space
+        value = self.instance(self.own(of))
+        self.declare(Declaration(home, name, f.VARIABLE, of.symbol, value, f.DECLARED, f.AS_VALUE))
 
     def declare_implicit(self, name: str, result: int, symbol: str = "") -> Declaration:
         """A method that the compiler writes."""
@@ -272,12 +344,26 @@ class NominalWalker(CallWalker):
         )
         return UNKNOWN if is_top else type
 
-    def declare_field(self, written: Written, type: int = UNKNOWN) -> Declaration:
-        name = self.text(written.name)
-        symbol = self.symbol_for(written, name, "variable")
+    def declare_field(
+        self, written: Written, type: int = UNKNOWN, decorators: tuple[int, ...] = ()
+    ) -> Declaration:
+        name = self.name_of(written)
+        symbol = self.symbol_for(written, "variable")
         return self.declare(
-            Declaration(self.home, name, f.VARIABLE, symbol, type, f.DECLARED, f.AS_VALUE)
+            Declaration(
+                self.home,
+                name,
+                f.VARIABLE,
+                symbol,
+                type,
+                f.DECLARED,
+                f.AS_VALUE,
+                decorators=decorators,
+            )
         )
+
+    def declare_hidden_field(self, name: str, type: int) -> None:
+        self.declare(Declaration(self.home, name, f.VARIABLE, "", type, f.DECLARED, f.AS_VALUE))
 
     def initialize(self, field: Declaration, value: Node | None) -> None:
         """Calls in the value belong to the class, and definitions in it go under the field."""
@@ -285,20 +371,29 @@ class NominalWalker(CallWalker):
         self.container, self.in_function = field.symbol, True
         held = self.visit_as(value, field.value)
         self.container, self.in_function, self.scope = outer
-        is_text = self.expressions[held][0] == f.STRING
-        field.value = (
-            held if not field.value or (is_text and self._is_string(field)) else field.value
-        )
+        self.hold(field, held)
+
+    def hold(self, field: Declaration, initial: int) -> None:
+        """A string keeps its text, which routes are read from."""
+        is_text = self.expressions[initial][0] == f.STRING and self._is_string(field)
+        if is_text or not field.value:
+            field.value = initial
 
     def _is_string(self, field: Declaration) -> bool:
         type = self.expressions[field.value]
-        return type[0] == f.INSTANCE and self.expressions[type[2]][1] == "String"
+        return type[0] == f.INSTANCE and self.expressions[type[2]][1].endswith("String")
 
     def array_of(self, element: int) -> int:
         return self.library_instance(self.array_class, element)
 
     def element_of(self, items: int) -> int:
         return self.call_method(self.call_method(items, "iterator"), "next")
+
+    def conditional(self, node: Node) -> int:
+        wanted = self.wanted_of(node)
+        self.visit(node.child_by_field_name("condition"))
+        one = self.visit_as(node.child_by_field_name("consequence"), wanted)
+        return self.common([one, self.visit_as(node.child_by_field_name("alternative"), wanted)])
 
     def common(self, values: Iterable[int]) -> int:
         """The type of branches that meet: what all of them extend."""

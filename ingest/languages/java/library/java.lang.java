@@ -22,7 +22,7 @@ class Short extends Integer {}
 class Byte extends Short {}
 
 // The class of `T[]`.
-class Array<T> { T element; int length; Iterator<T> iterator(); Array<T> clone(); }
+class Array<T> implements Iterable<T> { T element; int length; Array<T> clone(); }
 
 class String implements CharSequence, Comparable<String> {
     static String format(Object... parts);

@@ -1,7 +1,7 @@
 import java.util.function.UnaryOperator;
 
 class AtomicReference<V> {
-    AtomicReference(V value);
+    AtomicReference(V value) {}
     V get();
     V getAndSet(V value);
     V compareAndExchange(V expected, V value);

@@ -9,7 +9,7 @@ interface ExecutorService extends Executor {
 }
 interface ScheduledExecutorService extends ExecutorService {}
 interface Future<V> { V get(Object... timeout); V resultNow(); boolean isDone(); }
-class FutureTask<V> implements Future<V> { FutureTask(Callable<V> task); }
+class FutureTask<V> implements Future<V> { FutureTask(Callable<V> task) {} }
 class ForkJoinTask<V> implements Future<V> { V join(); V invoke(); }
 class RecursiveTask<V> extends ForkJoinTask<V> {}
 

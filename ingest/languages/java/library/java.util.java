@@ -74,15 +74,15 @@ class AbstractCollection<E> implements Collection<E> {}
 class AbstractList<E> implements List<E> {}
 class AbstractSet<E> implements Set<E> {}
 class AbstractQueue<E> implements Queue<E> {}
-class ArrayList<E> extends AbstractList<E> { ArrayList(Collection<E> elements); }
-class LinkedList<E> implements List<E>, Deque<E> { LinkedList(Collection<E> elements); }
+class ArrayList<E> extends AbstractList<E> { ArrayList(Collection<E> elements) {} }
+class LinkedList<E> implements List<E>, Deque<E> { LinkedList(Collection<E> elements) {} }
 class Vector<E> extends AbstractList<E> { E elementAt(int index); E firstElement(); E lastElement(); Enumeration<E> elements(); }
 class Stack<E> extends Vector<E> { E push(E element); E pop(); E peek(); }
-class ArrayDeque<E> implements Deque<E> { ArrayDeque(Collection<E> elements); }
-class PriorityQueue<E> extends AbstractQueue<E> { PriorityQueue(Comparator<E> order); PriorityQueue(int size, Comparator<E> order); }
-class HashSet<E> extends AbstractSet<E> { HashSet(Collection<E> elements); }
-class LinkedHashSet<E> extends HashSet<E> { LinkedHashSet(Collection<E> elements); }
-class TreeSet<E> implements NavigableSet<E> { TreeSet(Collection<E> elements); TreeSet(Comparator<E> order); }
+class ArrayDeque<E> implements Deque<E> { ArrayDeque(Collection<E> elements) {} }
+class PriorityQueue<E> extends AbstractQueue<E> { PriorityQueue(Comparator<E> order) {} PriorityQueue(int size, Comparator<E> order) {} }
+class HashSet<E> extends AbstractSet<E> { HashSet(Collection<E> elements) {} }
+class LinkedHashSet<E> extends HashSet<E> { LinkedHashSet(Collection<E> elements) {} }
+class TreeSet<E> implements NavigableSet<E> { TreeSet(Collection<E> elements) {} TreeSet(Comparator<E> order) {} }
 class EnumSet<E> extends AbstractSet<E> {
     static <T> EnumSet<T> of(T... elements);
     static <T> EnumSet<T> allOf(Class<T> type);
@@ -129,12 +129,12 @@ interface NavigableMap<K, V> extends SortedMap<K, V> {
     NavigableMap<K, V> descendingMap();
 }
 class AbstractMap<K, V> implements Map<K, V> {
-    static class SimpleEntry<K, V> implements Map.Entry<K, V> { SimpleEntry(K key, V value); }
-    static class SimpleImmutableEntry<K, V> implements Map.Entry<K, V> { SimpleImmutableEntry(K key, V value); }
+    static class SimpleEntry<K, V> implements Map.Entry<K, V> { SimpleEntry(K key, V value) {} }
+    static class SimpleImmutableEntry<K, V> implements Map.Entry<K, V> { SimpleImmutableEntry(K key, V value) {} }
 }
-class HashMap<K, V> extends AbstractMap<K, V> { HashMap(Map<K, V> map); }
-class LinkedHashMap<K, V> extends HashMap<K, V> { LinkedHashMap(Map<K, V> map); }
-class TreeMap<K, V> implements NavigableMap<K, V> { TreeMap(Map<K, V> map); TreeMap(Comparator<K> order); }
+class HashMap<K, V> extends AbstractMap<K, V> { HashMap(Map<K, V> map) {} }
+class LinkedHashMap<K, V> extends HashMap<K, V> { LinkedHashMap(Map<K, V> map) {} }
+class TreeMap<K, V> implements NavigableMap<K, V> { TreeMap(Map<K, V> map) {} TreeMap(Comparator<K> order) {} }
 class EnumMap<K, V> extends AbstractMap<K, V> {}
 class WeakHashMap<K, V> extends AbstractMap<K, V> {}
 class IdentityHashMap<K, V> extends AbstractMap<K, V> {}

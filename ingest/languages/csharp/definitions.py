@@ -1,0 +1,268 @@
+"""C# namespaces, classes and members to facts."""
+
+import re
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from ingest import facts as f
+from ingest.facts import UNKNOWN, Declaration
+from ingest.languages.csharp.expressions import ExpressionWalker, generic_name
+from ingest.languages.nominal import vocabulary as v
+from ingest.languages.nominal.walker import CONSTRUCTOR, Written
+from ingest.walker import line_of, summary
+
+PARTIAL_CLASSES = "@net partial"
+_GLOBAL_USINGS = "@net usings"
+_XML_TAG = re.compile(r'<(?:\w+ (?:cref|name|langword)="([^"]*)" ?/|[^>]*)>')
+
+
+class CSharpWalker(ExpressionWalker):
+    platform = "@net:"
+    top_types = ("Object",)
+    class_meanings = f.AS_VALUE | f.AS_TYPE
+
+    on_declaration_list = on_enum_member_declaration_list = ExpressionWalker.members
+    on_compilation_unit = on_preproc_if = on_preproc_else = on_preproc_elif = (
+        ExpressionWalker.members
+    )
+
+    def take_doc(self) -> str:
+        return summary(_XML_TAG.sub(r"\1", super().take_doc().partition("</summary>")[0]))
+
+    # Namespaces.
+
+    def open_file_scope(self) -> None:
+        self.scope = self.enclose(self.space(""), UNKNOWN)
+        if not self.in_library:
+            self.scope = self.enclose(self.space(_GLOBAL_USINGS), self.scope)
+            self.scope = self.enclose(self.package_named(""), self.scope)
+
+    def on_using_directive(self, node: Node) -> int:
+        target, alias = (self.parts(node) or [node])[-1], node.child_by_field_name("name")
+        is_global = self.part(node, "global") is not None
+        if target is node:
+            return UNKNOWN
+        if alias is not None and self.part(node, "="):
+            # Looked up before the alias is visible, since it may bear its target's name.
+            named = self.specialized(*self.named_type(target))
+            self.use(f.IMPORTS_IF_MODULE, named, line_of(node))
+            space = _GLOBAL_USINGS if is_global else self.fresh_space()
+            self.declare(Declaration(space, self.text(alias), f.ALIAS, "", named))
+            self.scope = self.enclose(self.space(space), self.scope)
+            return UNKNOWN
+        dotted = self.compact_text(target).removeprefix("global::")
+        if self.part(node, "static"):
+            holder = self.named_type(target)[0]
+            dotted = dotted.rpartition(".")[0]
+        elif self.package:
+            holder = self.add((v.HOLDER, "", self.add((f.EXTERNAL, dotted)), self.scope))
+        else:
+            holder = self.package_named(dotted)
+        self.use(f.IMPORTS, self.add((v.IMPORTED, f"{dotted}.*", holder)), line_of(node))
+        if is_global:
+            self.declare(Declaration(_GLOBAL_USINGS, f.WILDCARD, f.ALIAS, "", holder))
+        self._show_last(holder)
+        return UNKNOWN
+
+    def _show_last(self, holder: int) -> None:
+        """What is used hides nothing in the namespace that uses it."""
+        _, _, innermost, outer = self.expressions[self.scope]
+        self.scope = self.enclose(innermost, self.enclose(holder, outer))
+
+    def on_namespace_declaration(self, node: Node) -> int:
+        outer = self.package, self.home, self.scope
+        self.on_file_scoped_namespace_declaration(node)
+        self.package, self.home, self.scope = outer
+        return UNKNOWN
+
+    def on_file_scoped_namespace_declaration(self, node: Node) -> int:
+        name, *contents = self.parts(node) or [None]
+        for segment in self.compact_text(name).split("."):
+            self.enter_package(segment)
+            self.scope = self.enclose(self.package_named(self.package), self.scope)
+        for content in contents:
+            self.visit(content)
+        return UNKNOWN
+
+    def on_global_statement(self, node: Node) -> int:
+        self.in_function = True
+        self.visit_children(node)
+        self.in_function = False
+        return UNKNOWN
+
+    # Classes.
+
+    def _written(self, node: Node) -> tuple[Written, list[Node], set[str]]:
+        """A definition's nodes, its attributes and its modifiers."""
+        attributes, keywords, header, body = [], set(), None, None
+        for child in node.children:
+            kind = child.type
+            if kind == "attribute_list":
+                attributes += [one for one in child.named_children if one.type == "attribute"]
+                continue
+            header = header or child
+            if kind == "modifier":
+                keywords.add(self.text(child))
+            elif kind in ("accessor_list", "arrow_expression_clause"):
+                body = body or child
+        name = node.child_by_field_name("name") or header or node
+        body = body or node.child_by_field_name("body")
+        return Written(node, name, body, header, self.take_doc()), attributes, keywords
+
+    def _type_parameter_names(self, node: Node) -> list[str]:
+        listed = self.parts(self.part(node, "type_parameter_list"))
+        return [self.text(one.child_by_field_name("name")) for one in listed]
+
+    def _read_header(self, declaration: Declaration, node: Node, attributes: list[Node]) -> None:
+        declaration.decorators = tuple([self.visit(one) for one in attributes])
+        bounds: dict[str, list[Node]] = {name: [] for name in self._type_parameter_names(node)}
+        for clause in node.named_children if bounds else ():
+            if clause.type == "type_parameter_constraints_clause" and (parts := self.parts(clause)):
+                bounds.get(self.text(parts[0]), []).extend(parts[1:])
+        self.declare_type_parameters(declaration, list(bounds.items()))
+
+    def on_class_declaration(self, node: Node) -> int:
+        written, attributes, keywords = self._written(node)
+        kind = node.type.partition("_")[0]
+        name = generic_name(self.name_of(written), len(self._type_parameter_names(node)))
+        declaration = self.declare_class(written, kind, name)
+        with self.inside(declaration):
+            self._read_header(declaration, node, attributes)
+            bases = self.parts(self.part(node, "base_list")) if kind != "enum" else []
+            declaration.bases = tuple(filter(None, map(self._base, bases)))
+            whole = self._declare_part(declaration) if "partial" in keywords else UNKNOWN
+            with self.class_body(declaration, whole):
+                self._read_primary_parameters(node, kind)
+                for base in bases:
+                    if (
+                        listed := base
+                        if base.type == "argument_list"
+                        else self.part(base, "argument_list")
+                    ):
+                        callee = self.delegated_constructor(to_base=True)
+                        self.invoke(callee, "", self.arguments_in(listed), line_of(listed))
+                self.visit(written.body)
+        return UNKNOWN
+
+    on_struct_declaration = on_interface_declaration = on_enum_declaration = on_class_declaration
+    on_record_declaration = on_delegate_declaration = on_class_declaration
+
+    def _base(self, node: Node) -> int:
+        if node.type == "argument_list":
+            return UNKNOWN
+        named, arguments = self.named_type(node.child_by_field_name("type") or node)
+        return self.instance(named, *arguments)
+
+    def _declare_part(self, part: Declaration) -> int:
+        """Each part of a partial class extends the one that stands for the whole."""
+        part.flags |= v.PARTIAL
+        holder = self.this if self.classes else self.package_named(self.package)
+        whole = self.instance(self.member(holder, part.name, f.TYPE_MEMBER), *part.type_parameters)
+        self.declare(replace(part, space=PARTIAL_CLASSES, kind=f.EXTENSION, symbol="", value=whole))
+        return whole
+
+    def _read_primary_parameters(self, node: Node, kind: str) -> None:
+        listed = self.part(node, "parameter_list")
+        if listed is None:
+            return
+        parameters, mark = self.parameters(listed), self.locals.mark()
+        is_delegate = kind == "delegate"
+        name, result = ("Invoke", self.type_in(node)) if is_delegate else (CONSTRUCTOR, UNKNOWN)
+        self.declare_parameters(self.declare_implicit(name, result), parameters)
+        if kind == "record":
+            self.locals.undo(mark)
+            for one, parameter in zip(self.parts(listed), parameters, strict=False):
+                self.declare_field(Written(one, one, spelled=parameter.name), parameter.type)
+
+    # Members.
+
+    def on_enum_member_declaration(self, node: Node) -> int:
+        written, _, _ = self._written(node)
+        self.initialize(self.declare_field(written, self.this), node.child_by_field_name("value"))
+        return UNKNOWN
+
+    def on_field_declaration(self, node: Node) -> int:
+        written, attributes, _ = self._written(node)
+        listed = self.part(node, "variable_declaration")
+        type = self.type_in(listed or node)
+        decorators = tuple([self.visit(one) for one in attributes])
+        for declarator in self.parts(listed)[1:]:
+            own = written._replace(name=declarator.child(0), body=self.initializer(declarator))
+            self.initialize(self.declare_field(own, type, decorators), own.body)
+        return UNKNOWN
+
+    on_event_field_declaration = on_field_declaration
+
+    def on_property_declaration(self, node: Node) -> int:
+        written, attributes, _ = self._written(node)
+        field = self.declare_field(written)
+        with self.inside(field):
+            self._read_header(field, node, attributes)
+            field.value = self.result = self.type_in(node)
+            self.locals.declare("value", field.value)
+            self.visit_as(written.body, field.value)
+            self.visit_as(self.after(node, "="), field.value)
+        return UNKNOWN
+
+    on_event_declaration = on_property_declaration
+
+    def on_method_declaration(self, node: Node) -> int:
+        written, attributes, keywords = self._written(node)
+        written = written._replace(spelled=self._special_name(written))
+        is_constructor = node.type == "constructor_declaration"
+        name = CONSTRUCTOR if is_constructor and "static" not in keywords else ""
+        flags = f.PRIVATE if keywords & {"private", "static", "new"} else 0
+        method = self.declare_function(written, name, flags)
+        with self.inside(method):
+            self._read_header(method, node, attributes)
+            listed = node.child_by_field_name("parameters")
+            parameters = self.parameters(listed)
+            self.declare_parameters(method, parameters)
+            method.value = self.type_of(node.child_by_field_name("returns")) or self.type_in(node)
+            self.result = (
+                self.member(method.value, "Result") if "async" in keywords else method.value
+            )
+            first = self.part(listed, "parameter")
+            if first and "static" in keywords and self.text(self.part(first, "modifier")) == "this":
+                self._declare_extension(method, first)
+            self.visit(self.part(node, "constructor_initializer"))
+            self.visit_as(written.body, self.result)
+        return UNKNOWN
+
+    on_constructor_declaration = on_destructor_declaration = on_method_declaration
+    on_operator_declaration = on_conversion_operator_declaration = on_method_declaration
+    on_indexer_declaration = on_local_function_statement = on_method_declaration
+
+    def _special_name(self, written: Written) -> str:
+        node = written.node
+        if node.type == "indexer_declaration":
+            return "this[]"
+        if node.type == "destructor_declaration":
+            return f"~{self.name_of(written)}"
+        if node.type.endswith("operator_declaration"):
+            return f"operator{self.text(node.child_by_field_name('operator'))}"
+        return ""
+
+    def _declare_extension(self, method: Declaration, receiver: Node) -> None:
+        """It stays a static method too, and is seen wherever its namespace is."""
+        extension = replace(
+            method,
+            space="" if self.in_library else self.platform + self.package,
+            parameters=method.parameters[1:],
+            parameter_names=method.parameter_names[1:],
+            required=method.required - 1,
+        )
+        self.make_extension(extension, method.parameters[0], receiver)
+        self.declare(extension)
+
+    def on_constructor_initializer(self, node: Node) -> int:
+        callee = self.delegated_constructor(to_base=self.part(node, "base") is not None)
+        return self.invoke(callee, "", self.arguments_in(node.children[-1]), line_of(node))
+
+    def on_block(self, node: Node) -> int:
+        """A local function can be called above its definition."""
+        if self.part(node, "local_function_statement") is None:
+            return self.block(node)
+        with self.hoisting():
+            return self.block(node)
