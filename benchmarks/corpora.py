@@ -34,6 +34,8 @@ NPM_SOURCES = ("src", "package.json")
 CORPORA = {
     "django-5.2": Corpus("python", "sdist", "django==5.2", "[Dd]jango-5.2"),
     "click-8.1.8": Corpus("python", "sdist", "click==8.1.8", "click-8.1.8"),
+    "boltons-25.0.0": Corpus("python", "sdist", "boltons==25.0.0", "boltons-25.0.0"),
+    "marshmallow-3.26.1": Corpus("python", "sdist", "marshmallow==3.26.1", "marshmallow-3.26.1"),
     "flask-3.1.0": Corpus("python", "sdist", "flask==3.1.0", "flask-3.1.0"),
     "werkzeug-3.1.3": Corpus("python", "sdist", "werkzeug==3.1.3", "werkzeug-3.1.3"),
     "rich-13.9.4": Corpus("python", "wheel", "rich==13.9.4", "", ("rich",)),
