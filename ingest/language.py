@@ -44,6 +44,8 @@ class Language:
     """The members that calling a class and calling an instance run."""
     overloads_inherit = False
     """Whether a method leaves its bases' methods of the same name callable."""
+    separates_statics = False
+    """Whether an instance lacks its class's static members, and the class lacks the others."""
     checks_argument_count = False
     """Whether a call that no known overload takes must be of one that is not known."""
     imports_follow_use = False

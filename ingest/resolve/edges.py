@@ -10,7 +10,7 @@ from ingest.resolve import entities, members, targets
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
 from ingest.resolve.output import Output
-from ingest.resolve.values import External, Function, Instance, Slot, alternatives
+from ingest.resolve.values import Class, External, Function, Instance, Slot, alternatives
 
 
 def add_containment(file: SourceFile, output: Output) -> None:
@@ -150,9 +150,8 @@ def _can_override(member: Entity, output: Output) -> bool:
 
 def _overridden(engine: Engine, method: Entity, supertype: Instance) -> list[Entity]:
     found = []
-    for value in alternatives(
-        members.find_declared(engine, supertype, method.name, method.meanings)
-    ):
+    holder = Class(supertype) if method.flags & f.STATIC else supertype
+    for value in alternatives(members.find_declared(engine, holder, method.name, method.meanings)):
         if type(value) is Function:
             found += method.file.language.overridden(engine, method, (value, *value.inherited))
         elif type(value) is Slot:

@@ -299,8 +299,10 @@ def _in_layer(
     declared = engine.declared(layer.file, layer.body, name)
     if declared:
         declared = [entity for entity in declared if entity.meanings & meaning]
-        if len(declared) > 1:
-            return [e for e in declared if bool(e.flags & f.STATIC) == static] or declared
+        is_strict = layer.file.language.separates_statics
+        if is_strict or len(declared) > 1:
+            fitting = [e for e in declared if bool(e.flags & f.STATIC) == static]
+            return fitting if fitting or is_strict else declared
     return declared
 
 

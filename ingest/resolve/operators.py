@@ -144,11 +144,10 @@ def _expected(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
 
 
 def _parameter(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
-    signature = generics.as_signature(engine, engine.evaluate(file, e[2]))
+    callables = alternatives(upper_bound(engine.evaluate(file, e[2])))
+    signatures = [generics.as_signature(engine, one) for one in callables]
     position = int(e[1])
-    if signature is None or position >= len(signature.parameters):
-        return None
-    return signature.parameters[position]
+    return union([s.parameters[position] for s in signatures if s and position < len(s.parameters)])
 
 
 def _narrow(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
