@@ -1,6 +1,7 @@
 """JavaScript, which the TypeScript package reads with another grammar."""
 
 from ingest.languages.typescript import TypeScript
+from ingest.languages.typescript.repairs import repaired_javascript
 
 _HEADER_BYTES = 1000
 
@@ -14,7 +15,7 @@ class JavaScript(TypeScript):
         return "tsx" if b"@flow" in source[:_HEADER_BYTES] else "javascript"
 
     def prepare(self, path: str, source: bytes) -> bytes:
-        return source
+        return repaired_javascript(source)
 
 
 LANGUAGE = JavaScript()

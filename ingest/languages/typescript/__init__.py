@@ -27,7 +27,9 @@ class TypeScript(Language):
     tuple_class = "Array"
     constructor = vocabulary.CONSTRUCTOR
     call_member = vocabulary.CALL_MEMBER
+    separates_statics = True
     operators = OPERATORS
+    passing_operators = (vocabulary.ASSIGNED, vocabulary.CONSTANT)
 
     def grammar_name(self, path: str, source: bytes) -> str:
         return "tsx" if path.endswith(".tsx") else "typescript"

@@ -17,6 +17,8 @@ from ingest.languages.typescript.vocabulary import (
 from ingest.walker import line_of
 
 _MAX_LITERALS = 8
+_MAX_GAP = 80
+_MAX_COMMENT_BYTES = 20_000
 _COMPUTED_TYPES = frozenset({"ReturnType", "InstanceType", "Awaited", "Parameters"})
 
 
@@ -39,15 +41,18 @@ class AnnotationWalker(ScopeWalker):
         return UNKNOWN
 
     def tags_before(self, node: Node) -> list[jsdoc.Tag]:
-        if self.typed or not self.comments:
+        """Found in the text, since a comment inside an expression is not always visited."""
+        if self.typed:
             return []
-        if node.start_byte - self.comments[-1].end_byte > 200:
+        source, start = self.source, node.start_byte
+        end = source.rfind(b"*/", max(0, start - _MAX_GAP), start)
+        if end < 0 or source[end + 2 : start].strip():
             return []
-        comments = self.comments_before(node)
-        text = self.text(comments[0]) if comments else ""
-        if not text.startswith("/**") or "@typedef" in text or "@callback" in text:
+        begin = source.rfind(b"/**", max(0, end - _MAX_COMMENT_BYTES), end)
+        text = source[begin:end].decode(errors="replace") if begin >= 0 else ""
+        if "@" not in text or "*/" in text or "@typedef" in text or "@callback" in text:
             return []
-        return list(jsdoc.tags_in(text, line_of(comments[0])))
+        return list(jsdoc.tags_in(text, line_of(node) - source.count(b"\n", begin, start)))
 
     def documented_type(self, node: Node) -> int:
         tags = self.tags_before(node)
@@ -86,11 +91,24 @@ class AnnotationWalker(ScopeWalker):
         name = self.source[node.start_byte : node.end_byte].decode()
         if "." not in name:
             return self.lookup_type(name)
+        if name.startswith("import("):
+            return self._imported(name, node, f.CALLEE_MEMBER, f.TYPE_MEMBER)
         first, *middle, last = "".join(name.split()).split(".")
         space = self.locals.get(first) or self.add((f.CALLEE_NAME, first, self.scope))
         for part in middle:
             space = self.add((f.CALLEE_MEMBER, part, space))
         return self.add((f.TYPE_MEMBER, last, space))
+
+    def _imported(self, written: str, node: Node, qualifier: int, last: int) -> int:
+        """`import("./shapes").Circle`, which `repairs` has made look like a plain name."""
+        specifier, _, path = written.removeprefix("import(").partition(")")
+        if len(specifier) < 3:
+            return UNKNOWN
+        named = self.use(f.IMPORTS, self.add((f.IMPORT, specifier[1:-1])), line_of(node))
+        *middle, name = path.split(".")[1:] or [WHOLE_MODULE]
+        for part in middle:
+            named = self.member(named, part, qualifier)
+        return self.member(named, name, last)
 
     def on_generic_type(self, node: Node) -> int:
         children = node.named_children
@@ -130,9 +148,11 @@ class AnnotationWalker(ScopeWalker):
         return self.this_type
 
     def on_type_query(self, node: Node) -> int:
-        value = self.last_type(node)
-        if self.expressions[value][0] == f.INSTANCE and "import(" in self.text(node):
-            return self.member(self.expressions[value][3], WHOLE_MODULE)
+        written = self.text(node).removeprefix("typeof ")
+        if written.startswith("import("):
+            value = self._imported(written, node, f.MEMBER, f.MEMBER)
+        else:
+            value = self.last_type(node)
         return self.add((TYPE_OF, "", value)) if value else UNKNOWN
 
     # Types made of others.

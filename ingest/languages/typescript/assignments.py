@@ -16,6 +16,7 @@ from ingest.languages.typescript.vocabulary import (
     EXPORTS,
     EXTENSIONS,
     OBJECT,
+    THIS_PARAMETER,
     TYPE_OF,
     VALUE,
     WHOLE_MODULE,
@@ -34,13 +35,14 @@ class AssignmentWalker(ClassWalker):
         self._extended: dict[Holder, bool] = {}
         """Whether each is used as a constructor."""
         self._inherited: dict[Holder, list[int]] = {}
+        self._empty_arrays: set[Holder] = set()
         self._assigned_fields: list[Declaration] = []
 
     # Places.
 
     def note_variable(self, space: str, name: str, value: int) -> None:
-        """`var proto = Shape.prototype` is another way to that prototype."""
-        if not space and self._prototype_holder(value):
+        """`var proto = Shape.prototype` is another way to that prototype; likewise for exports."""
+        if not space and (self._prototype_holder(value) or self._is_exports(value)):
             place = self._place_of(value)
             if place is not None:
                 self.places[self.name(name)] = place
@@ -109,12 +111,42 @@ class AssignmentWalker(ClassWalker):
         if kind == "identifier":
             return self._assign_name(node, left, right)
         if kind == "member_expression":
-            return self._assign_property(node, left, left.named_children[-1], right)
-        if kind == "subscript_expression" and left.named_children[-1].type == "string":
-            return self._assign_property(node, left, left.named_children[-1], right)
+            return self._assign_property(node, left, self.text(left.named_children[-1]), right)
+        if kind == "subscript_expression":
+            return self._assign_item(node, left, right)
         value = self.visit(right)
         self.destructure(left, value, self.assign_to)
         return value
+
+    def _assign_item(self, node: Node, left: Node, right: Node) -> int:
+        subject, index = left.named_children[0], left.named_children[-1]
+        if index.type == "string":
+            return self._assign_property(node, left, self.key_of(index), right)
+        self.visit(index)
+        is_own = subject.type == "this" or self.source.endswith(b".prototype", 0, subject.end_byte)
+        if is_own and (name := self.computed_name(index)):
+            return self._assign_property(node, left, name, right)
+        receiver = self.visit(subject)
+        expected = UNKNOWN
+        if right.type == "function_expression" and receiver:
+            expected = self.add(
+                (f.SIGNATURE, "", UNKNOWN, self.add((THIS_PARAMETER, "", receiver)))
+            )
+        value = self.visit_expecting(right, self.indexed(receiver) if self.typed else expected)
+        self.grow(subject, receiver, [value])
+        return value
+
+    def grow(self, subject: Node, array: int, items: list[int]) -> None:
+        """An array that starts empty takes the type of what is put in it."""
+        if not array or not any(items):
+            return
+        operator, name, *operands = self.expressions[array]
+        if operator == f.COLLECTION and not operands and subject.type == "identifier":
+            self.locals.assign(self.text(subject), self.add((f.COLLECTION, name, *items)))
+        place = self.places.get(operands[0]) if operator == f.MEMBER else None
+        if place is not None and (place.space, name) in self._empty_arrays:
+            grown = self.add((f.COLLECTION, "Array", *items))
+            self.declare_variable(place.space, name, grown, "", place.flags | f.FIELD)
 
     def on_augmented_assignment_expression(self, node: Node) -> int:
         operator = node.child_by_field_name("operator")
@@ -137,7 +169,7 @@ class AssignmentWalker(ClassWalker):
         else:
             children = target.named_children
             receiver = self.visit(children[0])
-            self._set_property(receiver, children[0], children[-1], value, UNKNOWN)
+            self._set_property(receiver, target, self.text(children[-1]), value, UNKNOWN)
 
     def _assign_name(self, node: Node, left: Node, right: Node) -> int:
         name = self.text(left)
@@ -174,8 +206,8 @@ class AssignmentWalker(ClassWalker):
             value = self.first(value, self.add((TYPE_OF, "", self.without_narrowing(held))))
         self.locals.assign(name, value)
 
-    def _assign_property(self, node: Node, left: Node, key: Node, right: Node) -> int:
-        subject, name = left.named_children[0], self.key_of(key)
+    def _assign_property(self, node: Node, left: Node, name: str, right: Node) -> int:
+        subject, key = left.named_children[0], left.named_children[-1]
         if name == "exports" and self.text(subject) == "module":
             return self.export_value(WHOLE_MODULE, node, right)
         receiver = self.visit(subject)
@@ -196,7 +228,7 @@ class AssignmentWalker(ClassWalker):
                 return self.visit_expecting(right, expected)
             if receiver in self.constructors:
                 self._extended[self.constructors[receiver]] = True
-            type = "method" if is_method else "function"
+            type = "method" if is_method and place.space != EXPORTS else "function"
             self.bindings[right.id] = Binding(
                 place.space, name, key, node, place.parent, type, place.flags, place.this
             )
@@ -216,11 +248,11 @@ class AssignmentWalker(ClassWalker):
         expected = self.member(receiver, name) if self.typed and kind == "object" else type
         value = self.visit_expecting(right, expected)
         self.label = outer
-        self._set_property(receiver, subject, key, value, type)
+        self._set_property(receiver, left, name, value, type)
         return value
 
-    def _set_property(self, receiver: int, subject: Node, key: Node, value: int, type: int) -> None:
-        name = self.key_of(key)
+    def _set_property(self, receiver: int, left: Node, name: str, value: int, type: int) -> None:
+        subject, key = left.named_children[0], left.named_children[-1]
         member = self.use(f.REFERENCES, self.member(receiver, name), line_of(key))
         if self.locals.get(member):
             self.locals.assign(member, member)
@@ -248,6 +280,8 @@ class AssignmentWalker(ClassWalker):
         declaration = Declaration(
             place.space, name, f.VARIABLE, "", self.first(type, value), flags, VALUE
         )
+        if not self.typed and self.expressions[declaration.value] == (f.COLLECTION, "Array"):
+            self._empty_arrays.add((place.space, name))
         if self.typed and may_change:
             self._assigned_fields.append(declaration)
         else:

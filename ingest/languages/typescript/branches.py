@@ -9,7 +9,15 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.typescript.calls import CallWalker
 from ingest.languages.typescript.expressions import inner_of, unwrapped
-from ingest.languages.typescript.vocabulary import HAVING, LACKING, LITERAL, NOT_TAGGED, TAGGED
+from ingest.languages.typescript.vocabulary import (
+    HAVING,
+    LACKING,
+    LITERAL,
+    NOT_TAGGED,
+    PROVEN,
+    REFUTED,
+    TAGGED,
+)
 from ingest.locals import Key, Outcome
 
 Narrowing = list[tuple[Key, int]]
@@ -18,7 +26,7 @@ Test = tuple[int, Narrowing, Narrowing]
 
 _EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}
 _ASSERTION = re.compile(rb"(\w+\.)?(assert|invariant|ensure)[\w.]*\(")
-_NARROWINGS = frozenset({f.NARROW, f.EXCLUDE, TAGGED, NOT_TAGGED, HAVING, LACKING})
+_NARROWINGS = frozenset({PROVEN, REFUTED, TAGGED, NOT_TAGGED, HAVING, LACKING})
 
 
 class BranchWalker(CallWalker):
@@ -81,8 +89,8 @@ class BranchWalker(CallWalker):
         if subject is None:
             return [], []
         key, held = subject
-        if_true = [(key, self.add((f.NARROW, "", held, guard)))]
-        return if_true, [(key, self.add((f.EXCLUDE, "", held, guard)))] if held else []
+        if_true = [(key, self.add((PROVEN, "", held, guard)))]
+        return if_true, [(key, self.add((REFUTED, "", held, guard)))] if held else []
 
     def _tagged(self, access: Node, tags: list[int]) -> tuple[Narrowing, Narrowing]:
         """`shape.kind === "circle"` picks the members of a union that can have that tag."""

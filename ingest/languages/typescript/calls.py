@@ -10,6 +10,7 @@ from ingest.languages.typescript.vocabulary import (
     CONSTRUCTOR,
     FILTERED,
     IF_FUNCTION,
+    KEYED,
     SPREAD,
     WHOLE_MODULE,
 )
@@ -20,6 +21,7 @@ _SPECIAL_CALLS = frozenset(
     {"require", "import", "call", "apply", "bind", "filter", "find", "findLast", "all", "push"}
 )
 _PROTOTYPE_CALLS = frozenset({"assign", "inherits", "setPrototypeOf"})
+_OPERATIONS = frozenset({"await_expression", "unary_expression", "binary_expression"})
 _NO_RECEIVER = ("this", "null", "undefined")
 
 
@@ -32,6 +34,9 @@ class CallWalker(ExpressionWalker):
         """What `require` calls gave."""
 
     def read_prototype_call(self, name: str, arguments: list[Node]) -> None:
+        raise NotImplementedError
+
+    def grow(self, subject: Node, array: int, items: list[int]) -> None:
         raise NotImplementedError
 
     def callee(self, node: Node) -> tuple[int, str, int]:
@@ -60,15 +65,24 @@ class CallWalker(ExpressionWalker):
             name = self.text(inner)
             return self.add((IF_FUNCTION, "", self.lookup(name), value)), name, line_of(inner)
         operator, name, *_ = self.expressions[value]
-        return value, name if operator in (MEMBER, f.NAME) else "", node.end_point[0] + 1
+        return value, name if operator in (MEMBER, f.NAME, KEYED) else "", node.end_point[0] + 1
 
     def on_call_expression(self, node: Node) -> int:
         children = node.named_children
         function, written = children[0], children[-1]
-        if function.type == "await_expression" and function.named_child_count:
-            # The grammar reads `await f<T>(x)` as `(await f)<T>(x)`.
-            return self.awaited(self._call(function.named_children[-1], children, written))
+        if len(children) > 2 and function.type in _OPERATIONS:
+            return self._misread_call(function, children, written)
         return self._call(function, children, written)
+
+    def _misread_call(self, function: Node, children: list[Node], written: Node) -> int:
+        """The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and other operators alike."""
+        if function.type not in _OPERATIONS or not function.named_child_count:
+            return self._call(function, children, written)
+        *earlier, operand = function.named_children
+        for node in earlier:
+            self.visit(node)
+        result = self._misread_call(operand, children, written)
+        return self.awaited(result) if function.type == "await_expression" else UNKNOWN
 
     def on_new_expression(self, node: Node) -> int:
         children = node.named_children
@@ -169,7 +183,7 @@ class CallWalker(ExpressionWalker):
                 line,
             )
         if name == "push":
-            self._grow(subject, receiver, arguments)
+            self.grow(subject, receiver, arguments)
         if not receiver or name in ("push", "require", "import"):
             return UNKNOWN
         call = self.use_call(callee, name, arguments, line)
@@ -182,13 +196,6 @@ class CallWalker(ExpressionWalker):
             items = self.add((f.TUPLE, "", *map(self.awaited, first[2:])))
             return self.library_instance("Promise", items)
         return call
-
-    def _grow(self, subject: Node, array: int, items: list[int]) -> None:
-        """A local array that starts empty takes the type of what is first pushed."""
-        if self.expressions[array] == (f.COLLECTION, "Array") and any(items):
-            grown = self.add((f.COLLECTION, "Array", *items))
-            if self.locals.get(name := self.text(subject)) == array:
-                self.locals.assign(name, grown)
 
     def on_decorator(self, node: Node) -> int:
         """The decorator's call."""

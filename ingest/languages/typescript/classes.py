@@ -386,7 +386,7 @@ class ClassWalker(FunctionWalker):
                 members.append((key, self.visit_expecting(written, wanted)))
                 self.label = label
                 continue
-            place = place or self._literal_place()
+            place = place or self.literal_place()
             binding = Binding(
                 place.space, key, key_node, member, place.parent, "method", place.flags, place.this
             )
@@ -403,7 +403,7 @@ class ClassWalker(FunctionWalker):
             return self.record(members, self.generics)
         return self._finish_literal(members, place, is_given, expected)
 
-    def _literal_place(self) -> Place:
+    def literal_place(self) -> Place:
         space = self.new_space()
         this = self.slot(space, _ITSELF)
         place = self.places[this] = Place(space, joined(self.prefix, self.label), this)

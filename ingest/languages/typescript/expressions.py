@@ -9,7 +9,7 @@ from ingest import facts as f
 from ingest.facts import MEMBER, NAME, REFERENCES, STRING, UNKNOWN
 from ingest.languages.typescript.annotations import AnnotationWalker
 from ingest.languages.typescript.scopes import Binding
-from ingest.languages.typescript.vocabulary import AWAITED, ELEMENT, WHOLE_MODULE
+from ingest.languages.typescript.vocabulary import AWAITED, ELEMENT, KEYED, WHOLE_MODULE
 from ingest.walker import Walker, line_of
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -122,9 +122,17 @@ class ExpressionWalker(AnnotationWalker):
             member = self.member(receiver, self.key_of(index))
             return self.use(REFERENCES, member, line_of(index))
         self.visit(index)
+        if receiver and (name := self.computed_name(index)):
+            return self.use(REFERENCES, self.add((KEYED, name, receiver)), line_of(index))
         if kind == "number" and (digits := self.text(index)).isdecimal() and len(digits) < 2:
             return self.item(receiver, int(digits), self.indexed(receiver))
         return self.indexed(receiver)
+
+    def computed_name(self, index: Node) -> str:
+        """The name of the member that a symbol or a module's constant stands for."""
+        text = self.text(index) if index.type in ("identifier", "member_expression") else ""
+        is_constant = text and self.locals.get(text.partition(".")[0]) is None
+        return f"[{text}]" if is_constant and not text.startswith("this.") else ""
 
     # Wrappers.
 

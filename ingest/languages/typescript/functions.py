@@ -8,7 +8,13 @@ from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.typescript import jsdoc
 from ingest.languages.typescript.scopes import Binding, Place, joined
 from ingest.languages.typescript.variables import VariableWalker
-from ingest.languages.typescript.vocabulary import CONSTRUCTOR, OBJECT, VALUE
+from ingest.languages.typescript.vocabulary import (
+    CONSTRUCTOR,
+    OBJECT,
+    THIS_OF,
+    THIS_PARAMETER,
+    VALUE,
+)
 from ingest.walker import line_of
 
 _TYPED_PARAMETERS = ("required_parameter", "optional_parameter")
@@ -68,9 +74,14 @@ class FunctionWalker(VariableWalker):
         outer = self.owner, self.prefix
         if self.adopter:
             self.owner = self.prefix = self.adopter
-        self.read_function(node, declaration, expected, UNKNOWN, self.tags_before(node))
+        this = self._contextual_this(node, expected)
+        self.read_function(node, declaration, expected, this, self.tags_before(node))
         self.owner, self.prefix = outer
         return self.add((f.SIGNATURE, "", declaration.value, *declaration.parameters))
+
+    def _contextual_this(self, node: Node, expected: int) -> int:
+        has_own = expected and node.type != "arrow_function"
+        return self.add((THIS_OF, "", expected)) if has_own else UNKNOWN
 
     def on_function_type(self, node: Node) -> int:
         declaration = Declaration("", "", f.FUNCTION)
@@ -80,9 +91,9 @@ class FunctionWalker(VariableWalker):
     on_constructor_type = on_function_type
 
     def read_signature(self, node: Node, declaration: Declaration) -> None:
-        """That of a function with no body."""
+        """That of a function with no body. These share their type variables, to save space."""
         mark = self.locals.mark()
-        declaration.type_parameters = self.type_parameters(node, f"{self.prefix}<{mark}>")
+        declaration.type_parameters = self.type_parameters(node, "")
         self._parameters(node, declaration, UNKNOWN, {}, False)
         written = node.child_by_field_name("return_type") or node.child_by_field_name("type")
         declaration.value = self.visit(written)
@@ -108,7 +119,7 @@ class FunctionWalker(VariableWalker):
         # Callers see the overloads, never the signature of their implementation.
         if body is None or key not in self._overloaded:
             self.declare(declaration)
-        this = binding.this
+        this = binding.this or self._contextual_this(node, expected)
         if not self.typed and binding.type == "function" and node.type != "arrow_function":
             this = (
                 self._constructed(space, name, symbol) if name.lstrip("_$")[:1].isupper() else this
@@ -203,6 +214,7 @@ class FunctionWalker(VariableWalker):
             parameters = node.children_by_field_name("parameter")
         names: list[str] = []
         types: list[int] = []
+        receivers: list[int] = []
         for parameter in parameters:
             if parameter.is_extra:
                 self.visit(parameter)
@@ -210,7 +222,10 @@ class FunctionWalker(VariableWalker):
             pattern, type, default = self._parameter_parts(parameter, declaration)
             kind = pattern.type
             if kind == "this":
-                self.this = (type or self.this) if binds else self.this
+                if binds:
+                    self.this = type or self.this
+                elif type and not declaration.name:
+                    receivers.append(self.add((THIS_PARAMETER, "", type)))
                 continue
             name = (
                 self.source[pattern.start_byte : pattern.end_byte].decode()
@@ -219,7 +234,7 @@ class FunctionWalker(VariableWalker):
             )
             if documented:
                 type = self._documented(documented, name or self.text(pattern), len(names))
-            elif not self.typed and self.comments:
+            elif not self.typed:
                 type = self.documented_type(parameter)
             value = type
             if kind == "rest_pattern":
@@ -246,7 +261,7 @@ class FunctionWalker(VariableWalker):
             names.append(name)
             types.append(type)
         self.guarded = names[0] if names else "this"
-        declaration.parameters, declaration.parameter_names = tuple(types), tuple(names)
+        declaration.parameters, declaration.parameter_names = (*types, *receivers), tuple(names)
 
     def _parameter_parts(
         self, parameter: Node, declaration: Declaration

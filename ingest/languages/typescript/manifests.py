@@ -78,9 +78,9 @@ def best_pattern(patterns: Iterable[str], name: str) -> tuple[str, str] | None:
         start, star, end = pattern.partition("*")
         if not star and pattern == name:
             return pattern, ""
-        if star and name.startswith(start) and name[len(start) :].endswith(end):
-            if best is None or len(start) > best[0]:
-                best = len(start), pattern, name[len(start) : len(name) - len(end)]
+        matches = star and name.startswith(start) and name[len(start) :].endswith(end)
+        if matches and (best is None or len(start) > best[0]):
+            best = len(start), pattern, name[len(start) : len(name) - len(end)]
     return best[1:] if best else None
 
 

@@ -1,11 +1,10 @@
 """Expressions whose meaning only JavaScript and TypeScript have."""
 
-from collections.abc import Callable
-
 from ingest import facts as f
 from ingest.facts import Expression
+from ingest.languages.typescript import narrowing
 from ingest.languages.typescript import vocabulary as v
-from ingest.languages.typescript.values import Literal, Record
+from ingest.languages.typescript.values import Literal, Record, ThisParameter
 from ingest.resolve import calls, entities, generics, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
@@ -14,7 +13,6 @@ from ingest.resolve.values import (
     Class,
     External,
     Function,
-    Guard,
     Instance,
     Intersection,
     Signature,
@@ -22,7 +20,6 @@ from ingest.resolve.values import (
     Union,
     Value,
     alternatives,
-    instance,
     union,
     upper_bound,
 )
@@ -90,6 +87,11 @@ def _indexed(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     return _any_like(engine, engine.read(found))
 
 
+def _keyed(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    found = members.find_declared(engine, engine.evaluate(file, e[2]), e[1], f.AS_VALUE)
+    return found or _indexed(engine, file, e)
+
+
 def _type_of(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     return _any_like(engine, engine.evaluate(file, e[2]))
 
@@ -134,46 +136,10 @@ def _if_function(engine: Engine, file: SourceFile, e: Expression) -> Value | Non
     return engine.refer(file, e[3])
 
 
-def _filtered(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
-    predicate = generics.as_signature(engine, engine.evaluate(file, e[2]))
-    result = engine.evaluate(file, e[3])
-    if predicate is None or type(predicate.result) is not Guard:
-        return result
-    if not e[1]:
-        return generics.narrow(engine, result, predicate.result)
-    array = library_class(engine, file, e[1])
-    if type(result) is not Instance or result.entity is not array:
-        return result
-    item = generics.narrow(engine, _first_argument(result), predicate.result)
-    return instance(result.entity, (item,))
-
-
-def _keep(
-    engine: Engine, file: SourceFile, e: Expression, fits: Callable[[Value | None], bool]
-) -> Value | None:
-    """The members of a union whose property fits."""
-    value = engine.evaluate(file, e[2])
-    bound = upper_bound(value)
-    if type(bound) is not Union:
-        return value
-    kept = [m for m in bound.members if fits(members.find_declared(engine, m, e[1], f.AS_VALUE))]
-    return union(kept) or value
-
-
-def _tagged(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
-    def fits(property: Value | None) -> bool:
-        own, tags = alternatives(engine.read(property)), engine.evaluate_all(file, e[3:])
-        if not own or any(type(tag) is not Literal for tag in (*own, *tags)):
-            return True
-        if e[0] == v.TAGGED:
-            return any(tag in tags for tag in own)
-        return any(tag not in tags for tag in own)
-
-    return _keep(engine, file, e, fits)
-
-
-def _having(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
-    return _keep(engine, file, e, lambda property: (property is not None) == (e[0] == v.HAVING))
+def _this_of(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    signature = generics.as_signature(engine, engine.evaluate(file, e[2]))
+    last = signature.parameters[-1] if signature and signature.parameters else None
+    return last.type if type(last) is ThisParameter else None
 
 
 OPERATORS = {
@@ -182,13 +148,12 @@ OPERATORS = {
     v.AWAITED: _awaited,
     v.ELEMENT: _element,
     v.INDEXED: _indexed,
+    v.KEYED: _keyed,
     v.TYPE_OF: _type_of,
     v.ASSIGNED: _assigned,
     v.CONSTANT: _constant,
     v.IF_FUNCTION: _if_function,
-    v.TAGGED: _tagged,
-    v.NOT_TAGGED: _tagged,
-    v.FILTERED: _filtered,
-    v.HAVING: _having,
-    v.LACKING: _having,
+    v.THIS_PARAMETER: lambda engine, file, e: ThisParameter(engine.evaluate(file, e[2])),
+    v.THIS_OF: _this_of,
+    **narrowing.OPERATORS,
 }

@@ -24,8 +24,7 @@ getComputedStyle global globalThis history indexedDB isFinite isNaN it jest loca
 matchMedia module navigator parseFloat parseInt performance postMessage process prompt
 queueMicrotask removeEventListener requestAnimationFrame requestIdleCallback require screen self
 sessionStorage setImmediate setInterval setTimeout structuredClone suite test unescape vi window
-$state $derived $effect $props $bindable defineProps defineEmits defineExpose defineOptions
-defineModel defineSlots withDefaults
+$effect $props $bindable defineEmits defineExpose defineOptions defineModel defineSlots
 """
 _NAMED = frozenset(_GLOBALS.split())
 _FAMILIES = re.compile(

@@ -179,6 +179,8 @@ class ScopeWalker(Walker):
             outer=outer,
             unrelated=earlier is None,
         )
+        defined = self.symbols[symbol]
+        defined.signature = defined.signature.removesuffix(" =>")
         return symbol
 
     def attach_orphans(self) -> None:

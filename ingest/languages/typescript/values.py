@@ -76,6 +76,16 @@ class Literal(Value, frozen=True):
         return members.find(engine, self.string, name, meaning)
 
 
+class ThisParameter(Value, frozen=True):
+    type: Value | None
+
+    def parts(self) -> Iterable[Value | None]:
+        return (self.type,)
+
+    def substitute(self, bindings: Bindings) -> Value | None:
+        return ThisParameter(self.type and self.type.substitute(bindings))
+
+
 class Record(Value, frozen=True):
     """An object literal or object type. Its members are evaluated only when they are asked for."""
 
@@ -142,4 +152,6 @@ class Record(Value, frozen=True):
                 spread = engine.evaluate(self.file, position)
                 if found := members.find_declared(engine, spread, name, f.AS_VALUE):
                     return found
+        if name.startswith(("<", "[")):
+            return None
         return engine.evaluate(self.file, dict(entries).get(BY_NAME, f.UNKNOWN))

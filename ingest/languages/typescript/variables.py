@@ -11,7 +11,7 @@ from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.typescript.branches import BranchWalker
 from ingest.languages.typescript.expressions import FUNCTIONS, unwrapped
 from ingest.languages.typescript.scopes import TYPE_PREFIX, Binding, joined
-from ingest.languages.typescript.vocabulary import ASSIGNED, CONSTANT, TYPE_OF
+from ingest.languages.typescript.vocabulary import ASSIGNED, CONSTANT, LITERAL, TYPE_OF
 from ingest.walker import line_of
 
 Bind = Callable[[Node, int], None]
@@ -24,7 +24,8 @@ _TYPES = frozenset({"interface_declaration", "type_alias_declaration"})
 _DECLARATIONS = frozenset({"lexical_declaration", "variable_declaration"})
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 _CLOSURE = re.compile(
-    rb"=>|\b(function|class|interface|type|enum)\b|[\n{,]\s*(async |get )?(?!if|for|while|switch|catch)\w+\([^()]*\)\s*[{:]"
+    rb"=>|\b(function|class|interface|type|enum)\b"
+    rb"|[\n{,]\s*(async |get )?(?!if|for|while|switch|catch)\w+\([^()]*\)\s*[{:]"
 )
 _WRAPPER = re.compile(rb"([A-Z][\w$]*\.)*[\w$]+\s*[(<]")
 
@@ -329,6 +330,8 @@ class VariableWalker(BranchWalker):
         self.label, self.adopter = outer
         self._credit(count, len(self.uses), symbol)
         flags = binding.flags
+        if constant and self.typed and not type and written and written.type == "string":
+            type = self.add((LITERAL, self.key_of(written)))
         if type:
             flags |= f.DECLARED
             if constant and self.expressions[value][0] in (f.NAME, f.MEMBER, f.STRING):
@@ -347,9 +350,13 @@ class VariableWalker(BranchWalker):
         return written.type == "call_expression" and written.named_children[0].type == "identifier"
 
     def _wraps_function(self, written: Node) -> bool:
-        """`memo(() => ...)`, but not `items.map(() => ...)`."""
+        """`memo(() => ...)` or `(() => ...)()`, but not `items.map(() => ...)`."""
         written = unwrapped(written)
-        if written.type != "call_expression" or not _WRAPPER.match(self.source, written.start_byte):
+        if written.type != "call_expression":
+            return False
+        if unwrapped(written.named_children[0]).type in FUNCTIONS:
+            return True
+        if not _WRAPPER.match(self.source, written.start_byte):
             return False
         return any(
             argument.type in FUNCTIONS or self._wraps_function(argument)

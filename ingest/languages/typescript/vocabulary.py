@@ -18,6 +18,11 @@ NOT_TAGGED = OBJECT + 11
 FILTERED = OBJECT + 12  # the class of the result, if any; predicate, what to use if it is no guard
 HAVING = OBJECT + 13  # property; union
 LACKING = OBJECT + 14
+PROVEN = OBJECT + 15  # ; value, guard. Like NARROW and EXCLUDE, for types that match by shape.
+REFUTED = OBJECT + 16
+THIS_PARAMETER = OBJECT + 17  # ; type. It goes after the other parameters of a SIGNATURE.
+THIS_OF = OBJECT + 18  # ; something callable
+KEYED = OBJECT + 19  # a computed name such as `[Symbol.iterator]`; what is indexed
 
 EXPORTED = FIRST_OWN_FLAG
 

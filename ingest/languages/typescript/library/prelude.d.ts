@@ -160,3 +160,9 @@ declare class String {
 declare class Number {}
 
 declare class Boolean {}
+
+// What the compilers of Svelte and Vue provide.
+declare function $state<T>(value: T): T;
+declare function $derived<T>(value: T): T;
+declare function defineProps<T>(): T;
+declare function withDefaults<T>(props: T): T;
