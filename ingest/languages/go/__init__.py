@@ -31,6 +31,7 @@ class Go(Language):
     calling_a_type_converts = True
     operators = OPERATORS
     passing_operators = (names.RESULT,)
+    passing_operators = (names.RESULT,)
 
     def is_test(self, path: str) -> bool:
         return path.endswith("_test.go") or "/testdata/" in f"/{path}"
@@ -42,7 +43,7 @@ class Go(Language):
         return modules.find_module(engine, file, specifier)
 
     def missing_name(self, engine: Engine, file: SourceFile, name: str) -> Value | None:
-        return External(name) if name in _BUILTINS else modules.package_named(engine, file, name)
+        return External(name) if name in _BUILTINS else modules.imported_name(engine, file, name)
 
     def missing_member(
         self, engine: Engine, receiver: Value, name: str, meaning: int

@@ -1,7 +1,7 @@
 """Build constraints: which files can be compiled together."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
 _UNIX_NAMES = "aix android darwin dragonfly freebsd hurd illumos ios linux netbsd openbsd solaris"
@@ -13,6 +13,7 @@ _ARCHITECTURE_NAMES = (
 )
 _ARCHITECTURES = frozenset(_ARCHITECTURE_NAMES.split())
 _ALSO_COUNTS_AS = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
+_EVERYWHERE = (1 << len(_SYSTEMS) * len(_ARCHITECTURES)) - 1
 
 _MAX_FREE_TAGS = 6
 _MAX_LENGTH = 500
@@ -40,31 +41,39 @@ def constraint_of(path: str, header: bytes) -> str:
 def build_together(first: str, second: str) -> bool:
     if not first or not second or first == second:
         return True
-    both = f"{first}&&{second}"
-    tags = set(_TAG.findall(both))
-    free = sorted(tags - _SYSTEMS - _ARCHITECTURES - {"unix"})
-    if len(free) > _MAX_FREE_TAGS:
-        return True
-    tokens = _TOKEN.findall(both)[::-1]
-    # One system or architecture that neither names stands for all the others.
-    systems = (tags & _SYSTEMS) | {min(_UNIX - tags, default=""), ""}
-    architectures = (tags & _ARCHITECTURES) | {""}
-    for system, *others in product(systems, architectures, *[(tag, "") for tag in free]):
-        on = {system, _ALSO_COUNTS_AS.get(system, ""), "unix" if system in _UNIX else "", *others}
-        if _any_holds(tokens.copy(), on):
-            return True
-    return False
+    free = sorted(set(_TAG.findall(f"{first} {second}")) - _tag_platforms().keys())
+    return len(free) > _MAX_FREE_TAGS or any(
+        _platforms(first, on) & _platforms(second, on)
+        for on in product(*[(tag, "") for tag in free])
+    )
 
 
-def _any_holds(tokens: list[str], on: set[str]) -> bool:
-    """Consumes alternatives from the reversed tokens, up to a closing parenthesis."""
-    earlier, current, negated = False, True, False
+@cache
+def _tag_platforms() -> dict[str, int]:
+    """The platforms on which each known tag is set: one bit for each system and architecture."""
+    platforms: dict[str, int] = {}
+    for bit, (system, architecture) in enumerate(product(sorted(_SYSTEMS), sorted(_ARCHITECTURES))):
+        family = "unix" if system in _UNIX else system
+        for tag in (system, _ALSO_COUNTS_AS.get(system, system), family, architecture):
+            platforms[tag] = platforms.get(tag, 0) | 1 << bit
+    return platforms
+
+
+@lru_cache(maxsize=8192)
+def _platforms(constraint: str, on: tuple[str, ...]) -> int:
+    tags = _tag_platforms() | dict.fromkeys(on, _EVERYWHERE)
+    return _alternatives(_TOKEN.findall(constraint)[::-1], tags)
+
+
+def _alternatives(tokens: list[str], tags: dict[str, int]) -> int:
+    """Consumes the reversed tokens up to a closing parenthesis."""
+    earlier, current, negation = 0, _EVERYWHERE, 0
     while tokens and (token := tokens.pop()) != ")":
         if token == "||":
-            earlier, current = earlier or current, True
+            earlier, current = earlier | current, _EVERYWHERE
         elif token == "!":
-            negated = not negated
+            negation ^= _EVERYWHERE
         elif token != "&&":
-            holds = _any_holds(tokens, on) if token == "(" else token in on
-            current, negated = current and holds != negated, False
-    return earlier or current
+            term = _alternatives(tokens, tags) if token == "(" else tags.get(token, 0)
+            current, negation = current & (term ^ negation), 0
+    return earlier | current

@@ -75,6 +75,7 @@ class GoWalker(StatementWalker):
         self.use(f.IMPORTS, package, line_of(node))
         if name == ".":
             self.scope = self.enclose(package, self.scope)
+            self.declare(Declaration("", names.DOT_IMPORTS, f.VARIABLE, value=package))
         elif not name:
             self._unnamed_imports.bases += (package,)
             if likely := _LIKELY_NAME.search(path):
@@ -255,7 +256,7 @@ class GoWalker(StatementWalker):
             return self.visit_children(node)
         text, is_alias = self.text(name), node.type == "type_alias"
         kind = "alias" if is_alias else _KINDS.get(written.type, "type")
-        body = written.child(1) if written.type in _KINDS else None
+        body = written.children[1] if written.type in _KINDS and written.child_count > 1 else None
         symbol = self.define(
             text, "class", self.owner, node, name, body=body, doc=self._doc, kind=kind
         )
@@ -292,8 +293,8 @@ class GoWalker(StatementWalker):
     def _fill_type(self, named: Declaration, written: Node) -> None:
         self._doc = ""
         if written.type == "struct_type":
-            fields = written.child(1)
-            parts = [self._field(named, field) for field in self._documented(fields or written)]
+            fields = written.children[-1]
+            parts = [self._field(named, field) for field in self._documented(fields)]
         elif written.type == "interface_type":
             parts = self._interface(named, written)
         else:

@@ -74,11 +74,9 @@ class ExpressionWalker(Walker):
     def on_binary_expression(self, node: Node) -> int:
         left = self.visit(node.child_by_field_name("left"))
         right = self.visit(node.child_by_field_name("right"))
-        first, second = self.expressions[left], self.expressions[right]
-        if f.STRING in (first[0], second[0]) and self.text(node.child(1)) == "+":
-            _, start, *before = first if first[0] == f.STRING else (0, "{}", left)
-            _, end, *after = second if second[0] == f.STRING else (0, "{}", right)
-            return self.string(start + end, *before, *after)
+        is_text = f.STRING in (self.expressions[left][0], self.expressions[right][0])
+        if is_text and self.text(node.child(1)) == "+":
+            return self.string("{}{}", left, right)
         # Arithmetic keeps the type of its operands, and nothing is selected from a comparison.
         return left or right
 

@@ -68,14 +68,19 @@ def whole_package(engine: Engine, file: SourceFile, import_path: str) -> Value:
     return Files(tuple(engine.providers(package.name))) if type(package) is Space else package
 
 
-def package_named(engine: Engine, file: SourceFile, name: str) -> Value | None:
-    """An imported package whose name is not the one that its path suggests."""
+def imported_name(engine: Engine, file: SourceFile, name: str) -> Value | None:
+    """A package whose name is not the one that its path suggests, or a name from a dot import."""
     for imports in file.entities("").get(names.UNNAMED_IMPORTS, ()):
         for package in engine.evaluate_all(file, imports.declarations[0].bases):
             paths = engine.providers(package.name) if type(package) is Space else ()
             first = engine.file(paths[0]) if paths else None
             if first and noted(engine, first, names.PACKAGE_NAME) == name:
                 return package
+    # What no package of the project declares comes from an outside one that is imported with a dot.
+    for imports in file.entities("").get(names.DOT_IMPORTS, ()):
+        packages = engine.evaluate_all(file, [d.value for d in imports.declarations])
+        if outside := [package.name for package in packages if isinstance(package, External)]:
+            return External(f"{outside[0]}.{name}" if len(outside) == 1 else name)
     return None
 
 

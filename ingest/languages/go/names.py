@@ -17,6 +17,7 @@ WHOLE_PACKAGE = OWN_PART + 8  # import path
 PACKAGE_NAME = "<package>"
 BUILD_CONSTRAINT = "<build>"
 UNNAMED_IMPORTS = "<imports>"
+DOT_IMPORTS = "<dot imports>"
 EMBEDDED = "<embedded>"
 UNDERLYING = "<underlying>"
 
