@@ -1,5 +1,9 @@
 """The bounds on inference. Past one, the answer is "unknown", never an error or a guess."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 MAX_STACK_FRAMES = 40_000
 """Python frames for walking one syntax tree; a deeper file is reported as partly read."""
 
@@ -31,3 +35,14 @@ MAX_REACHED_HEADERS = 128
 
 MAX_NAMESAKE_FILES = 8
 """Files with equally near definitions of one name that are read to choose among them."""
+
+
+@contextmanager
+def deep_stack() -> Iterator[None]:
+    """Raised only briefly, since native code that recurses relies on the usual limit."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, MAX_STACK_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)

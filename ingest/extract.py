@@ -1,6 +1,5 @@
 """One file's bytes to its facts."""
 
-import sys
 from functools import cache
 from typing import Any, cast
 
@@ -10,13 +9,11 @@ from tree_sitter import Node, Parser, Tree
 from tree_sitter_language_pack import get_language
 
 from ingest import catalog, frameworks
-from ingest.budgets import MAX_STACK_FRAMES
+from ingest.budgets import deep_stack
 from ingest.facts import CALL, IMPORT, Body, Facts, pack
 from ingest.language import Language
 from ingest.results import Extraction
 from ingest.text import decode
-
-sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_STACK_FRAMES))
 
 
 def extract(path: str, data: bytes) -> Extraction:
@@ -39,7 +36,8 @@ def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, st
     walker = language.walker(path, source, tree.language)
     problem = _syntax_problem(tree.root_node, walker.recovers_in)
     try:
-        walker.walk(tree.root_node)
+        with deep_stack():
+            walker.walk(tree.root_node)
     except RecursionError:
         problem = "nested too deeply to read to the end"
     if known := frameworks.for_language(language.name):

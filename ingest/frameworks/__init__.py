@@ -6,7 +6,15 @@ from importlib import import_module
 
 from ingest.frameworks.framework import Framework
 
+_BROWSER = ("script_clients.ScriptClients",)
+_NODE = (*_BROWSER, "express.Express", "nestjs.NestJs", "nextjs.NextJs")
 _BY_LANGUAGE = {
+    "java": ("spring.Spring",),
+    "kotlin": ("spring.Spring",),
+    "javascript": _NODE,
+    "typescript": _NODE,
+    "svelte": _BROWSER,
+    "vue": _BROWSER,
     "go": ("gin.Gin", "go_http.GoHttp", "go_http.GoClient"),
     "python": (
         "django_orm.DjangoOrm",

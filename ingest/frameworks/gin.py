@@ -35,9 +35,9 @@ class Gin(WebFramework):
             method = reading.text(engine, written.argument(0)) if names_method else written.name
             pattern = reading.text(engine, written.argument(int(names_method)))
             if method and pattern is not None and _is_router(engine, written.receiver):
-                handlers = routes.handlers_or_owner(engine, call, -1)
+                handlers = routes.handlers(engine, call.written.argument(-1))
                 router = reading.origin(engine, written.receiver)
-                yield Declared(method, pattern, handlers, call.line, router)
+                yield Declared(method, pattern, handlers, call.line, router, call)
 
     def own_prefix(self, engine: Engine, router: Written) -> str:
         return (router.name == "Group" and reading.text(engine, router.argument(0))) or ""

@@ -35,8 +35,10 @@ class GoHttp(WebFramework):
         for call, router in _handle_calls(engine, file):
             pattern = _PATTERN.fullmatch(reading.text(engine, call.written.argument(0)) or "")
             if pattern and _inner_mux(engine, call.written.argument(1)) is None:
-                handlers = routes.handlers_or_owner(engine, call, 1)
-                yield Declared(pattern[1] or ANY_METHOD, pattern[2], handlers, call.line, router)
+                handlers = routes.handlers(engine, call.written.argument(1))
+                yield Declared(
+                    pattern[1] or ANY_METHOD, pattern[2], handlers, call.line, router, call
+                )
 
     def derived_from(self, engine: Engine, router: Written) -> Written | None:
         """A mux that its function does not mount is the one that the function returns."""

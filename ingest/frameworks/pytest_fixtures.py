@@ -1,10 +1,11 @@
 """pytest: a test or fixture refers to the fixtures that it is given."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ingest import facts as f
+from ingest.builder import FactsBuilder
 from ingest.frameworks import reading
 from ingest.frameworks.framework import Framework
 from ingest.frameworks.reading import Written
@@ -15,6 +16,7 @@ from ingest.resolve.output import Output
 from ingest.resolve.values import Instance, Value, upper_bound
 
 _FIXTURE_DECORATORS = ("pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture")
+_FIXTURE_FILES = "pytest fixtures"
 _WRAPPERS = ("Generator", "Iterator", "AsyncGenerator", "AsyncIterator", "Awaitable")
 
 
@@ -27,9 +29,15 @@ Fixtures = dict[str, Fixture]
 
 
 class PytestFixtures(Framework):
+    def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
+        """A project with no fixture at all is spared the search for them."""
+        return (_FIXTURE_FILES,) if mentioned & {"fixture", "yield_fixture"} else ()
+
     def injected(
         self, engine: Engine, file: SourceFile, name: str, receiver: Value | None
     ) -> Value | None:
+        if not engine.providers(_FIXTURE_FILES):
+            return None
         owner = upper_bound(receiver)
         own = _class_fixtures(engine, owner.entity) if type(owner) is Instance else []
         for scope in own + visible_fixtures(engine, file):
@@ -38,7 +46,8 @@ class PytestFixtures(Framework):
         return None
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
-        if not file.facts.test and not any("fixture" in e[1] for e in _decorator_calls(file)):
+        defines = _FIXTURE_FILES in file.facts.shares
+        if not defines and not (file.facts.test and engine.providers(_FIXTURE_FILES)):
             return
         scopes = visible_fixtures(engine, file)
         marks = [
@@ -59,10 +68,6 @@ def _provided(engine: Engine, fixture: Entity) -> Value | None:
 def _class_fixtures(engine: Engine, entity: Entity) -> list[Fixtures]:
     layers = [layer.entity for layer in entities.lineage(engine, entity).layers]
     return [found for one in layers if (found := _fixtures(engine, one.file, one.body))]
-
-
-def _decorator_calls(file: SourceFile) -> Iterator[f.Expression]:
-    return (file.expressions[call] for d in file.facts.declarations for call in d.decorators)
 
 
 def visible_fixtures(engine: Engine, file: SourceFile) -> list[Fixtures]:

@@ -15,7 +15,6 @@ _NAMES = (f.NAME, f.TYPE_NAME, f.CALLEE_NAME)
 _MEMBERS = (f.MEMBER, f.TYPE_MEMBER, f.CALLEE_MEMBER)
 _FORMATTING_METHODS = ("format", "__mod__")
 _PLACEHOLDER = re.compile(r"\{\w*\}|%(?:\(\w+\))?[sdv]")
-_FUNCTIONS = ("function", "method")
 _MAX_STEPS = 12
 _MAX_TEXT_DEPTH = 4
 _MAX_TEXT = 1000
@@ -82,12 +81,12 @@ def calls_named(engine: Engine, file: SourceFile, names: Container[str] | None) 
 
 
 def calls_in(file: SourceFile, body: f.Body, names: Container[str] | None) -> Iterator[Call]:
-    functions = {symbol.qualified for symbol in body.symbols if symbol.type in _FUNCTIONS}
+    holders = {symbol.qualified for symbol in body.symbols if symbol.type != "class"}
     expressions = file.expressions
     for owner, kind, position, line in body.uses:
         if (names is None or expressions[position][1] in names) and kind == f.CALLS:
             around = accumulate(owner.split("."), lambda outer, name: f"{outer}.{name}")
-            holder = next((symbol for symbol in around if symbol in functions), "")
+            holder = next((symbol for symbol in around if symbol in holders), "")
             yield Call(Written(file, position, holder), owner, line)
 
 
@@ -141,7 +140,7 @@ def _behind(engine: Engine, written: Written) -> Written | None:
     if not known:
         return None
     declaration = next((d for d in known if not d.flags & f.DECLARED), known[0])
-    holder = declaration.symbol if is_call else f"{entity.space}.{entity.name}"
+    holder = declaration.symbol or f"{entity.space}.{entity.name}"
     return Written(entity.file, declaration.value, holder)
 
 
@@ -183,16 +182,6 @@ def texts(engine: Engine, written: Written) -> list[str]:
     return [found for item in items(engine, written) if (found := text(engine, item)) is not None]
 
 
-def field(engine: Engine, written: Written, name: str) -> Written:
-    """What an object literal gives for a key."""
-    record = engine.evaluate(written.file, written.position)
-    if type(record) is Instance and not record.entity.file.in_library:
-        engine.looked_up.add(record.entity.key)
-        for entity in engine.declared(record.entity.file, record.entity.body, name):
-            return Written(entity.file, entity.declarations[0].value)
-    return written._replace(position=0)
-
-
 def named_entity(engine: Engine, written: Written) -> Entity | None:
     """The function, class or variable with a node that an expression names."""
     named = engine.refer(written.file, written.position)
@@ -221,3 +210,9 @@ def own_entities(file: SourceFile) -> Iterator[Entity]:
 
 def node_id(file: SourceFile, owner: str) -> str:
     return f"{file.path}::{owner}" if owner else file.path
+
+
+def symbol_lines(engine: Engine, file: SourceFile) -> dict[str, int]:
+    """The line of each node, under the same condition as `calls_named`."""
+    body = engine.remember(("body", file), file.facts.body)
+    return {node_id(file, s.qualified): s.line for s in (body.symbols if body else ())}

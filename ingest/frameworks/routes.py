@@ -8,6 +8,7 @@ from ingest import facts as f
 from ingest.builder import FactsBuilder
 from ingest.frameworks import reading
 from ingest.frameworks.framework import Framework
+from ingest.frameworks.inline_handlers import InlineHandlers
 from ingest.frameworks.reading import Call, Written
 from ingest.lookups import INSPECTED
 from ingest.resolve.engine import Engine
@@ -37,6 +38,8 @@ class Declared(NamedTuple):
     handlers: list[str]
     line: int
     router: Written | None = None
+    call: Call | None = None
+    """The call that declares it, if an anonymous function in there may be the handler."""
 
 
 class Mount(NamedTuple):
@@ -55,6 +58,7 @@ class Route(NamedTuple):
     handlers: list[str]
     line: int
     takes_the_rest: bool
+    call: Call | None
 
 
 class WebFramework(Framework):
@@ -93,7 +97,9 @@ class WebFramework(Framework):
             yield f"{INSPECTED}mounts {self.name}"
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
-        for route in self.routes(engine, file):
+        routes = self.routes(engine, file)
+        inline = InlineHandlers(file, output, [route.call for route in routes if route.call])
+        for route in routes:
             props = {
                 "method": route.method,
                 "pattern": route.pattern,
@@ -103,7 +109,7 @@ class WebFramework(Framework):
             }
             output.add_node(route.id, "route", props)
             output.add_edge(file.path, route.id, "contains")
-            for handler in route.handlers:
+            for handler in route.handlers or inline.add(route.id, route.call):
                 output.add_edge(route.id, handler, "handled_by")
 
     def routes(self, engine: Engine, file: SourceFile) -> list[Route]:
@@ -117,8 +123,9 @@ class WebFramework(Framework):
                 method = declared.method.upper()
                 id = f"{file.path}::{method} {pattern}"
                 rest = _TAKES_THE_REST.search(written) is not None
+                handled = declared.handlers
                 routes.append(
-                    Route(file, id, method, pattern, declared.handlers, declared.line, rest)
+                    Route(file, id, method, pattern, handled, declared.line, rest, declared.call)
                 )
         return routes
 
@@ -163,16 +170,12 @@ def handlers(engine: Engine, written: Written, depth: int = 0) -> list[str]:
         return [entity.id]
     if written.operator != f.CALL or depth > _MAX_WRAPPERS:
         return []
+    if any(argument.operator == f.SIGNATURE for argument in written.arguments):
+        return []
     for argument in reversed(written.arguments):
         if found := handlers(engine, argument, depth + 1):
             return found
     return handlers(engine, written.callee, depth + 1)
-
-
-def handlers_or_owner(engine: Engine, call: Call, position: int) -> list[str]:
-    """An inline handler has no node: its calls belong to the function or file around it."""
-    found = handlers(engine, call.written.argument(position))
-    return found or [reading.node_id(call.written.file, call.owner)]
 
 
 def calls_with_path(facts: FactsBuilder, names: frozenset[str], arguments: int) -> bool:

@@ -3,7 +3,7 @@
 from array import array
 
 from ingest import frameworks
-from ingest.budgets import MAX_CACHED_FACT_BYTES
+from ingest.budgets import MAX_CACHED_FACT_BYTES, deep_stack
 from ingest.nodes import node_rows
 from ingest.resolve import edges
 from ingest.resolve.engine import Engine
@@ -18,6 +18,7 @@ class Resolver:
         self._project = project
         self._engine = Engine(project)
 
+    @deep_stack()
     def resolve(self, path: str) -> FileGraph:
         if self._engine.loaded_bytes > MAX_CACHED_FACT_BYTES:
             self._engine.release()

@@ -17,6 +17,9 @@ from ingest.budgets import MAX_DECLARATION_DEPTH, MAX_STEPS_IN_CYCLES
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+_MAX_UNMERGED = 32
+"""An entry that rests on more takes over their keys, which spares each user the walk."""
+
 
 class _Entry(Struct, eq=False, gc=False):
     result: Any = None
@@ -75,7 +78,10 @@ class Memo:
             entry.result = compute(*arguments)
             self.evaluated, self.expression_depth, self._depth = evaluated, nesting, depth
             self._current = current
-            entry.keys, entry.rests_on = tuple(keys[first_key:]), tuple(used[first_used:])
+            if len(used) - first_used > _MAX_UNMERGED and not entry.provisional:
+                entry.keys = tuple(_all_keys(keys[first_key:], used[first_used:]))
+            else:
+                entry.keys, entry.rests_on = tuple(keys[first_key:]), tuple(used[first_used:])
             del keys[first_key:], used[first_used:]
             entry.done = True
             if entry.provisional:
@@ -95,9 +101,13 @@ class Memo:
 
     def file_lookups(self) -> list[int]:
         """Every key that the current file's results rest on, however indirectly."""
-        seen: set[_Entry] = set()
-        level = set(self._used)
-        while level:
-            seen |= level
-            level = set(chain.from_iterable(map(_rests_on, level))) - seen
-        return sorted({*self.looked_up, *chain.from_iterable(map(_keys_of, seen))})
+        return sorted(_all_keys(self.looked_up, self._used))
+
+
+def _all_keys(keys: list[int], used: list[_Entry]) -> set[int]:
+    seen: set[_Entry] = set()
+    level = set(used)
+    while level:
+        seen |= level
+        level = set(chain.from_iterable(map(_rests_on, level))) - seen
+    return {*keys, *chain.from_iterable(map(_keys_of, seen))}

@@ -1,0 +1,62 @@
+"""`fetch` and axios."""
+
+import re
+from collections.abc import Iterable
+
+from ingest.builder import FactsBuilder
+from ingest.facts import STRING
+from ingest.frameworks import reading
+from ingest.frameworks.http_clients import HttpClient, Request, under_base
+from ingest.frameworks.reading import Written
+from ingest.frameworks.routes import METHODS
+from ingest.frameworks.scripts import field
+from ingest.languages.typescript.vocabulary import OBJECT, SPREAD
+from ingest.resolve.engine import Engine
+
+_FETCH = re.compile(r"((window|globalThis|self|undici)\.)?fetch|(node|cross|isomorphic)-fetch")
+_AXIOS = re.compile(
+    rf"axios(?:\.default)?(?:\.create\(\)|\.AxiosInstance)?(?:\.({'|'.join(METHODS)}|request))?"
+)
+
+
+class ScriptClients(HttpClient):
+    name = "script"
+    request_calls = frozenset({*METHODS, "request", "fetch", "axios"})
+
+    def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
+        """Most calls named `get` read a map, with a key that is no path."""
+        if mentioned.isdisjoint(self.request_calls):
+            return ()
+        has_path = any(e[0] == STRING and "/" in e[1] for e in facts.expressions)
+        return (
+            super().shares(facts, mentioned) if has_path or mentioned & {"fetch", "axios"} else ()
+        )
+
+    def request(self, engine: Engine, call: Written) -> Request | None:
+        callee = reading.outside_name(engine, call.callee)
+        first, second = call.argument(0), call.argument(1)
+        if _FETCH.fullmatch(callee):
+            url = reading.text(engine, first)
+            return Request(_method(engine, second), url) if url else None
+        axios = _AXIOS.fullmatch(callee)
+        if axios is None:
+            return None
+        url = reading.text(engine, first)
+        options = first if url is None else second
+        url = url or reading.text(engine, field(engine, first, "url"))
+        client = reading.origin(engine, call.receiver if axios[1] else call.callee)
+        base = field(engine, client.argument(0), "baseURL")
+        if base.position:
+            url = under_base(reading.text(engine, base) or reading.UNKNOWN_TEXT, url)
+        method = axios[1] if axios[1] in METHODS else _method(engine, options)
+        return Request(method, url) if url else None
+
+
+def _method(engine: Engine, options: Written) -> str | None:
+    """None where the options are out of sight."""
+    made = reading.origin(engine, options)
+    written = field(engine, options, "method")
+    if written.position:
+        return reading.text(engine, written)
+    is_plain = made.operator == OBJECT and not {SPREAD, "method"} & set(made.name.split(","))
+    return "get" if is_plain or not options.position else None
