@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ingest.builder import FactsBuilder
-from ingest.frameworks import reading, routes
+from ingest.frameworks import reading, routes, scripts
 from ingest.frameworks.reading import Written
 from ingest.frameworks.routes import ANY_METHOD, METHODS, Declared, Mount, WebFramework
 from ingest.resolve.engine import Engine
@@ -64,11 +64,11 @@ def _router(engine: Engine, written: Written) -> Written | None:
     """The router behind a value; `use`, `get` and the like return the one they are called on."""
     if type(engine.refer(written.file, written.position)) is Function:
         return None
-    made = reading.origin(engine, written)
+    made = scripts.origin(engine, written)
     if not _ROUTER.fullmatch(reading.outside_name(engine, made)):
         return None
     for _ in range(len(made.file.expressions)):
         if made.name not in _CHAINING or not made.receiver.position:
             break
-        made = reading.origin(engine, made.receiver)
+        made = scripts.origin(engine, made.receiver)
     return made

@@ -83,11 +83,27 @@ def calls_named(engine: Engine, file: SourceFile, names: Container[str] | None) 
 def calls_in(file: SourceFile, body: f.Body, names: Container[str] | None) -> Iterator[Call]:
     holders = {symbol.qualified for symbol in body.symbols if symbol.type != "class"}
     expressions = file.expressions
+    chained = _variables_by_chained_call(file)
     for owner, kind, position, line in body.uses:
         if (names is None or expressions[position][1] in names) and kind == f.CALLS:
             around = accumulate(owner.split("."), lambda outer, name: f"{outer}.{name}")
-            holder = next((symbol for symbol in around if symbol in holders), "")
+            holder = next(
+                (symbol for symbol in around if symbol in holders), chained.get(position, "")
+            )
             yield Call(Written(file, position, holder), owner, line)
+
+
+def _variables_by_chained_call(file: SourceFile) -> dict[int, str]:
+    """In `api = Router().use(a).use(b)`, both calls of `use` belong to `api`."""
+    found = {}
+    for declaration in file.facts.declarations:
+        if declaration.kind == f.VARIABLE and declaration.symbol:
+            link = Written(file, declaration.value)
+            while link.operator in file.language.passing_operators:
+                link = link.operands[-1]
+            while link.operator == f.CALL:
+                found[link.position], link = declaration.symbol, link.receiver
+    return found
 
 
 def imported_name(engine: Engine, written: Written) -> str:

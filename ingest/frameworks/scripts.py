@@ -1,8 +1,9 @@
 """What the JavaScript frameworks share in reading facts."""
 
+from ingest import facts as f
 from ingest.frameworks import reading
 from ingest.frameworks.reading import Written
-from ingest.languages.typescript.vocabulary import OBJECT
+from ingest.languages.typescript.vocabulary import EXPORTS, OBJECT
 from ingest.resolve.engine import Engine
 
 
@@ -12,3 +13,18 @@ def field(engine: Engine, written: Written, key: str) -> Written:
     keys = made.name.split(",") if made.operator == OBJECT else []
     values = dict(zip(keys, made.operands[1:], strict=False))
     return values.get(key, written._replace(position=0))
+
+
+def origin(engine: Engine, written: Written) -> Written:
+    """Like `reading.origin`, and on to an expression that is exported without a variable."""
+    made = imported = reading.origin(engine, written)
+    if made.operator == f.NAME:
+        for alias in engine.declared(made.file, "", made.name):
+            imported = made._replace(position=alias.declarations[0].value)
+    if imported.operator != f.MEMBER:
+        return made
+    module = engine.evaluate(made.file, imported.operands[0].position)
+    for file in filter(None, map(engine.file, module.imported_paths() if module else ())):
+        for export in engine.declared(file, EXPORTS, imported.name):
+            return reading.origin(engine, Written(file, export.declarations[0].value))
+    return made
