@@ -77,7 +77,7 @@ class CSharpWalker(ExpressionWalker):
         return UNKNOWN
 
     def on_file_scoped_namespace_declaration(self, node: Node) -> int:
-        name, *contents = self.parts(node) or [None]
+        name, contents = self.head_and_rest(node)
         for segment in self.compact_text(name).split("."):
             self.enter_package(segment)
             self.scope = self.enclose(self.package_named(self.package), self.scope)
@@ -188,7 +188,8 @@ class CSharpWalker(ExpressionWalker):
         type = self.type_in(listed or node)
         decorators = tuple([self.visit(one) for one in attributes])
         for declarator in self.parts(listed)[1:]:
-            own = written._replace(name=declarator.child(0), body=self.initializer(declarator))
+            name = declarator.child_by_field_name("name") or declarator
+            own = written._replace(name=name, body=self.initializer(declarator))
             self.initialize(self.declare_field(own, type, decorators), own.body)
         return UNKNOWN
 

@@ -200,7 +200,7 @@ class ExpressionWalker(NominalWalker):
         return target
 
     def on_with_expression(self, node: Node) -> int:
-        first, *changes = self.parts(node) or [None]
+        first, changes = self.head_and_rest(node)
         record = self.visit(first)
         for change in changes:
             self._set_member(record, change)

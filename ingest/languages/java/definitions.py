@@ -18,11 +18,17 @@ _KINDS = {
     "annotation_type_declaration": "annotation",
 }
 _BASE_LISTS = ("superclass", "super_interfaces", "extends_interfaces")
+_GENERATED_BY = {
+    "get": {"Data", "Getter", "Value"},
+    "is": {"Data", "Getter", "Value"},
+    "set": {"Data", "Setter"},
+}
 
 
 class JavaWalker(ExpressionWalker):
     implicit_imports = ("java.lang",)
     top_types = ("Object",)
+    _uses_lombok = False
 
     on_program = on_class_body = on_interface_body = ExpressionWalker.members
     on_enum_body = on_enum_body_declarations = on_annotation_type_body = ExpressionWalker.members
@@ -38,6 +44,7 @@ class JavaWalker(ExpressionWalker):
         dotted = ".".join(map(self.compact_text, self.parts(node)))
         is_static = any(child.type == "static" for child in node.children)
         meanings = f.ANY_MEANING if is_static else f.AS_VALUE | f.AS_TYPE
+        self._uses_lombok |= dotted.startswith("lombok.")
         self.import_name(dotted, node, meanings=meanings)
         return UNKNOWN
 
@@ -149,7 +156,22 @@ class JavaWalker(ExpressionWalker):
     on_constant_declaration = on_field_declaration
 
     def _read_field(self, written: Written, type: int, decorators: tuple[int, ...]) -> None:
-        self.initialize(self.declare_field(written, type, decorators), written.body)
+        field = self.declare_field(written, type, decorators)
+        self.initialize(field, written.body)
+        if self._uses_lombok and self.classes:
+            self._declare_generated_accessors(field)
+
+    def _declare_generated_accessors(self, field: Declaration) -> None:
+        """A call of one that Lombok writes leads to its field."""
+        decorators = self.classes[-1][0].decorators + field.decorators
+        annotations = {self.expressions[decorator][1] for decorator in decorators}
+        for prefix, generators in _GENERATED_BY.items():
+            name = prefix + field.name[:1].upper() + field.name[1:]
+            if annotations & generators and f"{self.container}.{name}" not in self.symbols:
+                is_setter = prefix == "set"
+                result = self.this if is_setter else field.value
+                accessor = self.declare_implicit(name, result, field.symbol)
+                accessor.parameters = (field.value,) if is_setter else ()
 
     def on_method_declaration(self, node: Node) -> int:
         written, annotations, keywords = self._written(node)

@@ -214,8 +214,8 @@ class ExpressionWalker(NominalWalker):
 
     def on_lambda_expression(self, node: Node) -> int:
         expected = self.written(self.wanted_of(node))
-        listed = node.child_by_field_name("parameters")
-        if listed is not None and listed.type == "formal_parameters":
+        listed = node.child_by_field_name("parameters") or node
+        if listed.type == "formal_parameters":
             named = [(one.name, one.type) for one in self.parameters(listed)]
         else:
             named = [(self.text(one), UNKNOWN) for one in self.parts(listed) or [listed]]

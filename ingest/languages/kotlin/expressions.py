@@ -90,7 +90,7 @@ class ExpressionWalker(NominalWalker):
         return self.type_in(node) or self.parent_of(this)
 
     def on_navigation_expression(self, node: Node) -> int:
-        first, *suffixes = self.parts(node) or [None]
+        first, suffixes = self.head_and_rest(node)
         value = self.visit(first)
         for suffix in suffixes:
             if suffix.type == "indexing_suffix":
@@ -179,10 +179,10 @@ class ExpressionWalker(NominalWalker):
     def _callee(self, function: Node, shape: list[int]) -> tuple[int, Node | None]:
         if function.type == "simple_identifier":
             return self.callee_named(self.text(function), shape), function
-        if function.type == "navigation_expression":
-            if name := self.part(function.children[-1], "simple_identifier"):
-                receiver = self.visit(function.children[0])
-                return self.callee_of(receiver, self.text(name), shape), name
+        if function.type == "navigation_expression" and (
+            name := self.part(function.children[-1], "simple_identifier")
+        ):
+            return self.callee_of(self.visit(function.children[0]), self.text(name), shape), name
         return self.visit(function), None
 
     def on_infix_expression(self, node: Node) -> int:
@@ -254,9 +254,9 @@ class ExpressionWalker(NominalWalker):
 
     def on_if_expression(self, node: Node) -> int:
         wanted, mark = self.wanted_of(node), self.locals.mark()
-        self._refuted = refuted = []
-        self.visit(node.child_by_field_name("condition"))
         self._refuted = []
+        self.visit(node.child_by_field_name("condition"))
+        refuted, self._refuted = self._refuted, []
         one = self.visit_as(node.child_by_field_name("consequence"), wanted)
         self.locals.undo(mark)
         for name, narrowed in refuted:
@@ -278,13 +278,13 @@ class ExpressionWalker(NominalWalker):
 
     def _when_entry(self, entry: Node, name: str, subject: int, wanted: Wanted) -> int:
         mark = self.locals.mark()
-        *conditions, body = self.parts(entry) or [None]
+        conditions = [part for part in self.parts(entry) if part.type != "control_structure_body"]
         for condition in conditions:
             test = self.part(condition, "type_test")
             proven = self.type_in(test) if test else self.visit(condition)
             if name and len(conditions) == 1 and self.part(test, "is"):
                 self.locals.declare(name, self.intersection((proven, subject)))
-        value = self.visit_as(body, wanted)
+        value = self.visit_as(self.part(entry, "control_structure_body"), wanted)
         self.locals.undo(mark)
         return value
 

@@ -4,7 +4,8 @@ import re
 
 _DISTANT_CONSTRUCTOR = re.compile(
     rb"(class \w++(?:<[^\n{]*>)?\n)"
-    rb"((?:\s*+(?:[@*/][^\n]*+\n))*+\s*+(?:(?:@\w+|public|internal|protected|private) )*constructor)"
+    rb"((?:\s*+(?:[@*/][^\n]*+\n))*+"
+    rb"\s*+(?:(?:@\w+|public|internal|protected|private) )*constructor)"
 )
 _VISIBLE = re.compile(rb"\S")
 

@@ -39,6 +39,10 @@ class CallWalker(Walker):
             return []
         return [child for child in node.named_children if not child.is_extra or child.is_error]
 
+    def head_and_rest(self, node: Node) -> tuple[Node | None, list[Node]]:
+        parts = self.parts(node)
+        return parts[0] if parts else None, parts[1:]
+
     def part(self, node: Node | None, *types: str) -> Node | None:
         for child in node.children if node else ():
             if child.type in types:

@@ -156,12 +156,12 @@ def selected(is_callee: bool, engine: Engine, file: SourceFile, e: Expression) -
         found = found or search.extension(receiver)
     else:
         found = search.member(receiver)
-        if type(found) is Function and any(e[4:]):
-            # A lambda that the member cannot take is meant for an extension.
-            if type(other := search.extension(receiver)) is Function:
-                overloads = (*found.inherited, other, *other.inherited)
-                found = Function(found.entity, found.bindings, False, overloads)
-        found = found or search.extension(receiver)
+        # A lambda that the member cannot take is meant for an extension.
+        other = search.extension(receiver) if not found or any(e[4:]) else None
+        if type(found) is Function and type(other) is Function:
+            overloads = (*found.inherited, other, *other.inherited)
+            found = Function(found.entity, found.bindings, False, overloads)
+        found = found or other
     return found or search.unsuited or members.find(engine, receiver, e[1], search.meaning)
 
 

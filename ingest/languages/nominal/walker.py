@@ -141,7 +141,7 @@ class NominalWalker(CallWalker):
             read()
 
     def name_of(self, written: Written) -> str:
-        return written.spelled or self.text(written.name)
+        return written.spelled or self.text(written.name) or "_"
 
     def symbol_for(self, written: Written, type: str, kind: str = "") -> str:
         name = self.name_of(written)
@@ -263,11 +263,20 @@ class NominalWalker(CallWalker):
         outer = self.home, self._later
         self.home, self._later = declaration.body, []
         self.classes.append((declaration, self.this))
+        start = len(self.declarations)
         yield
+        self._supply_constructor(declaration, start)
         for read in self._later:
             read()
         self.classes.pop()
         self.home, self._later = outer
+
+    def _supply_constructor(self, declaration: Declaration, start: int) -> None:
+        """Constructors are not inherited."""
+        if declaration.bases and not declaration.flags & (f.INTERFACE | v.PARTIAL):
+            own = (one.name for one in self.declarations[start:] if one.space == self.home)
+            if CONSTRUCTOR not in own:
+                self.declare_implicit(CONSTRUCTOR, UNKNOWN)
 
     def outer_this(self, name: str) -> int:
         return next((this for one, this in reversed(self.classes) if one.name == name), UNKNOWN)
@@ -381,7 +390,7 @@ class NominalWalker(CallWalker):
 
     def _is_string(self, field: Declaration) -> bool:
         type = self.expressions[field.value]
-        return type[0] == f.INSTANCE and self.expressions[type[2]][1].endswith("String")
+        return type[0] == f.INSTANCE and self.expressions[type[2]][1] == "String"
 
     def array_of(self, element: int) -> int:
         return self.library_instance(self.array_class, element)

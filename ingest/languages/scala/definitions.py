@@ -22,7 +22,7 @@ class ScalaWalker(ExpressionWalker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self._extended: tuple[str, int, Node] | None = None
-        """Within an extension: the space that shows it, its receiver's type, and that as written."""
+        """Within an extension: the space that shows it, and its receiver's type and node."""
 
     on_compilation_unit = on_template_body = on_enum_body = ExpressionWalker.members
     on_with_template_body = on_enum_case_definitions = ExpressionWalker.members

@@ -259,7 +259,7 @@ class ExpressionWalker(NominalWalker):
         results = []
         for clause in self.parts(node):
             mark = self.locals.mark()
-            pattern, *rest = self.parts(clause) or [None]
+            pattern, rest = self.head_and_rest(clause)
             self.bind(pattern, subject)
             results.append(self.sequence(rest, UNKNOWN))
             self.locals.undo(mark)
@@ -268,7 +268,7 @@ class ExpressionWalker(NominalWalker):
     def on_for_expression(self, node: Node) -> int:
         mark, source = self.locals.mark(), UNKNOWN
         for step in self.parts(self.part(node, "enumerators")):
-            pattern, *rest = self.parts(step) or [None]
+            pattern, rest = self.head_and_rest(step)
             value = self.visit(rest[0] if rest else pattern)
             if self.part(step, "<-"):
                 source, value = source or value, self._item_of(value)

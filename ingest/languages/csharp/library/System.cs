@@ -44,6 +44,7 @@ interface IEnumerable<T> { IEnumerator<T> GetEnumerator(); }
 interface IAsyncEnumerable<T> : IEnumerable<T> {}
 interface IOrderedEnumerable<T> : IEnumerable<T> {}
 interface IQueryable<T> : IEnumerable<T> {}
+class DbSet<T> : IQueryable<T> {}
 interface IGrouping<K, T> : IEnumerable<T> { K Key { get; } }
 interface IReadOnlyCollection<T> : IEnumerable<T> {}
 interface IReadOnlyList<T> : IReadOnlyCollection<T> { T this[int index] { get; } }
@@ -111,6 +112,10 @@ static class Enumerable {
     static IEnumerable<IGrouping<K, T>> GroupBy<T, K>(this IEnumerable<T> items, Func<T, K> key, params object[] options);
     static Dictionary<K, T> ToDictionary<T, K>(this IEnumerable<T> items, Func<T, K> key);
     static Dictionary<K, V> ToDictionary<T, K, V>(this IEnumerable<T> items, Func<T, K> key, Func<T, V> value, params object[] options);
+    static IEnumerable<T> AsNoTracking<T>(this IEnumerable<T> items);
+    static IEnumerable<T> Include<T>(this IEnumerable<T> items, Func<T, object> related);
+    static Task<List<T>> ToListAsync<T>(this IEnumerable<T> items, params object[] options);
+    static Task<T> FirstOrDefaultAsync<T>(this IEnumerable<T> items, Func<T, object> test = null, params object[] options);
     static IEnumerable<R> OfType<R>(this object items);
     static IEnumerable<R> Cast<R>(this object items);
     static T GetRequiredService<T>(this object provider);

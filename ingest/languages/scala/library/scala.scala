@@ -106,5 +106,9 @@ class Either[L, A] {
   def toOption: Option[A]
 }
 
+object Using {
+  def resource[R, A](resource: R)(body: R => A): A
+}
+
 def println(message: Any*): Unit
 def require(test: Boolean, message: Any*): Unit
