@@ -3,6 +3,8 @@
 They are 32-bit hashes: a collision costs one needless re-resolution and nothing else.
 """
 
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 from zlib import crc32
 
 INSPECTED = "framework:"
@@ -16,6 +18,10 @@ def file_key(path: str) -> int:
 
 def name_key(file: int, name: str) -> int:
     return crc32(name.encode(), file)
+
+
+def name_keys(files: Iterable[int], name: str) -> Iterator[int]:
+    return map(crc32, repeat(name.encode()), files)
 
 
 def listing_key(file: int, space: str) -> int:

@@ -1,8 +1,9 @@
 """Control flow that libraries create and no written call shows. Modules load on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 from ingest.frameworks.framework import Framework
 
@@ -31,6 +32,13 @@ _BY_LANGUAGE = {
 @cache
 def for_language(name: str) -> Sequence[Framework]:
     return [_load(framework) for framework in _BY_LANGUAGE.get(name, ())]
+
+
+@cache
+def hooks(language: str, name: str) -> Sequence[Callable[..., Any]]:
+    """One method of each framework that has its own."""
+    known = for_language(language)
+    return [getattr(one, name) for one in known if name in vars(type(one))]
 
 
 def for_manifests() -> Sequence[Framework]:

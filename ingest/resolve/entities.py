@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
+
 from ingest import frameworks
 from ingest.budgets import MAX_ANCESTORS
 from ingest.facts import DECLARED, EXTENSION, VARIABLE
@@ -34,11 +36,20 @@ class Layer(NamedTuple):
     bindings: Bindings
 
 
-class Lineage(NamedTuple):
+class Lineage(Struct, gc=False):
     layers: tuple[Layer, ...]
     """In the order in which members are looked up, starting with the class itself."""
-    outside: External | None = None
+    outside: External | None
     """A base outside the project, which may have any member."""
+    members: tuple[tuple[Layer, dict[str, list[Entity]]], ...]
+    files: frozenset[int]
+    """The keys of the layers' files, under which a look-up in `members` must be recorded."""
+
+
+def _lineage_of(layers: tuple[Layer, ...], outside: External | None) -> Lineage:
+    members = [(layer, layer.entity.file.entities(layer.entity.body)) for layer in layers]
+    files = frozenset([layer.entity.file.key for layer in layers])
+    return Lineage(layers, outside, tuple(members), files)
 
 
 def held_value(engine: Engine, entity: Entity) -> Value | None:
@@ -54,8 +65,8 @@ def _held_value(engine: Engine, entity: Entity) -> Value | None:
         held = union([engine.evaluate(file, d.value) for d in declarations if d.flags & DECLARED])
     held = held or union([engine.evaluate(file, d.value) for d in declarations])
     if entity.kind == VARIABLE:
-        for framework in frameworks.for_language(file.language.name):
-            held = framework.variable_value(engine, entity, held)
+        for variable_value in frameworks.hooks(file.language.name, "variable_value"):
+            held = variable_value(engine, entity, held)
         held = file.language.variable_value(engine, entity, held)
     return held
 
@@ -136,7 +147,7 @@ def _extensions(engine: Engine, entity: Entity, space: str) -> tuple[Layer, ...]
 
 def lineage(engine: Engine, entity: Entity) -> Lineage:
     found = engine.remember(("lineage", entity), _lineage, engine, entity)
-    return found or Lineage((Layer(entity, NO_BINDINGS),))
+    return found or _lineage_of((Layer(entity, NO_BINDINGS),), None)
 
 
 def _lineage(engine: Engine, entity: Entity) -> Lineage:
@@ -162,7 +173,7 @@ def _lineage(engine: Engine, entity: Entity) -> Lineage:
                     )
     for layer in own:
         inherited.pop(layer.entity, None)
-    return Lineage((*own, *inherited.values())[:MAX_ANCESTORS], outside)
+    return _lineage_of((*own, *inherited.values())[:MAX_ANCESTORS], outside)
 
 
 def rebind(layer: Layer, root: Entity, bindings: Bindings) -> Bindings:

@@ -14,7 +14,18 @@ if TYPE_CHECKING:
 class Entity:
     """The declarations of one name and kind in one space: overloads, variants, assignments."""
 
-    __slots__ = ("declarations", "file", "flags", "id", "kind", "meanings", "name", "space")
+    __slots__ = (
+        "body",
+        "declarations",
+        "file",
+        "flags",
+        "id",
+        "key",
+        "kind",
+        "meanings",
+        "name",
+        "space",
+    )
 
     def __init__(self, file: SourceFile, declaration: Declaration) -> None:
         self.file = file
@@ -24,16 +35,10 @@ class Entity:
         self.flags = 0
         self.meanings = declaration.meanings
         self.declarations: list[Declaration] = []
+        self.body = declaration.body
+        self.key = name_key(file.key, declaration.name)
         self.id = ""
         """Its node, or empty if it has none."""
-
-    @property
-    def key(self) -> int:
-        return name_key(self.file.key, self.name)
-
-    @property
-    def body(self) -> str:
-        return self.declarations[0].body
 
     def __repr__(self) -> str:
         return f"<{self.file.path} {self.space}:{self.name}>"

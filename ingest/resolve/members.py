@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ingest import facts as f
 from ingest import frameworks
+from ingest.lookups import name_keys
 from ingest.resolve import entities
 from ingest.resolve.entities import Layer
 from ingest.resolve.files import Entity, SourceFile
@@ -113,36 +114,43 @@ def _outside(engine: Engine, receiver: Value | None, name: str) -> External | No
 def in_space(
     engine: Engine, file: SourceFile | None, space: str, name: str, meaning: int
 ) -> Value | None:
-    key = (file, space, name, meaning)
-    return engine.remember(key, _in_space, engine, file, space, name, meaning)
-
-
-def _in_space(
-    engine: Engine, file: SourceFile | None, space: str, name: str, meaning: int
-) -> Value | None:
-    declared = engine.declared(file, space, name) if file else engine.shared(space, name)
-    if found := value_of(engine, declared, meaning):
+    if file is None:
+        return engine.remember((space, name, meaning), _in_shared, engine, space, name, meaning)
+    declared = engine.declared(file, space, name)
+    if declared and (found := value_of(engine, declared, meaning)):
         return found
-    if any(entity.meanings & meaning and entity.kind == f.ALIAS for entity in declared):
+    wildcards = engine.declared(file, space, f.WILDCARD)
+    if not wildcards or _is_imported(declared, meaning):
         return None
-    for module in _wildcards(engine, file, space):
-        found = find_declared(engine, module, name, meaning)
-        if found and not _is_private(found):
-            return found
+    key = (file, space, name, meaning)
+    return engine.remember(key, _through_wildcards, engine, wildcards, name, meaning)
+
+
+def _in_shared(engine: Engine, space: str, name: str, meaning: int) -> Value | None:
+    declared = engine.shared(space, name)
+    found = value_of(engine, declared, meaning)
+    if found or _is_imported(declared, meaning):
+        return found
+    return _through_wildcards(engine, engine.shared(space, f.WILDCARD), name, meaning)
+
+
+def _is_imported(declared: Iterable[Entity], meaning: int) -> bool:
+    return any(entity.meanings & meaning and entity.kind == f.ALIAS for entity in declared)
+
+
+def _through_wildcards(
+    engine: Engine, wildcards: Iterable[Entity], name: str, meaning: int
+) -> Value | None:
+    for wildcard in wildcards:
+        for module in engine.remember(("wildcards", wildcard), _targets, engine, wildcard) or ():
+            found = find_declared(engine, module, name, meaning)
+            if found and not _is_private(found):
+                return found
     return None
 
 
-def _wildcards(engine: Engine, file: SourceFile | None, space: str) -> list[Value]:
-    declared = (
-        engine.declared(file, space, f.WILDCARD) if file else engine.shared(space, f.WILDCARD)
-    )
-    modules: list[Value] = []
-    for entity in declared:
-        modules += engine.remember(("wildcards", entity), _targets, engine, entity) or ()
-    return modules
-
-
 def _targets(engine: Engine, wildcard: Entity) -> list[Value]:
+    engine.looked_up.add(wildcard.key)
     targets = [engine.evaluate(wildcard.file, d.value) for d in wildcard.declarations]
     return [target for target in targets if target is not None]
 
@@ -246,8 +254,7 @@ def _in_class(
     skip: int,
 ) -> Value | None:
     root = instance.entity
-    key = (root, name, meaning, static, skip)
-    hits = engine.remember(key, _hits, engine, root, name, meaning, static, skip)
+    hits = _hits(engine, root, name, meaning, static, skip)
     if not hits:
         return _missing(engine, root, Class(itself) if static else itself, name, meaning)
     own = entities.bindings_of(engine, instance) if instance.arguments else NO_BINDINGS
@@ -268,17 +275,19 @@ def _hits(
     engine: Engine, root: Entity, name: str, meaning: int, static: bool, skip: int
 ) -> list[_Hit]:
     """The layers that decide a member: the first, then inherited overloads or field values."""
-    engine.looked_up.add(root.key)
-    language = root.file.language
-    overloads = language.overloads_inherit and name != language.constructor
-    if meaning == f.AS_TYPE and (own := _in_layer(engine, root, name, meaning, static)):
+    if meaning == f.AS_TYPE:
         # Without the lineage, which may be waiting for this very type.
-        return [(Layer(root, NO_BINDINGS), own)]
+        engine.looked_up.add(root.key)
+        if own := _fitting(engine.declared(root.file, root.body, name), meaning, static):
+            return [(Layer(root, NO_BINDINGS), own)]
+    lineage = entities.lineage(engine, root)
+    engine.looked_up += name_keys(lineage.files, name)
     hits: list[_Hit] = []
-    for layer in entities.lineage(engine, root).layers[skip:]:
-        declared = _in_layer(engine, layer.entity, name, meaning, static)
-        if not declared:
+    for layer, names in lineage.members[skip:]:
+        if name not in names or not (declared := _fitting(names[name], meaning, static)):
             continue
+        language = root.file.language
+        overloads = language.overloads_inherit and name != language.constructor
         first = declared[0]
         if (first.kind == f.FUNCTION and overloads) or all(map(_is_only_assigned, declared)):
             hits.append((layer, declared))
@@ -293,13 +302,10 @@ def _is_only_assigned(entity: Entity) -> bool:
     return entity.flags & (f.FIELD | f.DECLARED) == f.FIELD and not entity.id
 
 
-def _in_layer(
-    engine: Engine, layer: Entity, name: str, meaning: int, static: bool
-) -> Sequence[Entity]:
-    declared = engine.declared(layer.file, layer.body, name)
+def _fitting(namesakes: Sequence[Entity], meaning: int, static: bool) -> Sequence[Entity]:
+    declared = [entity for entity in namesakes if entity.meanings & meaning]
     if declared:
-        declared = [entity for entity in declared if entity.meanings & meaning]
-        is_strict = layer.file.language.separates_statics
+        is_strict = declared[0].file.language.separates_statics
         if is_strict or len(declared) > 1:
             fitting = [e for e in declared if bool(e.flags & f.STATIC) == static]
             return fitting if fitting or is_strict else declared
@@ -310,7 +316,8 @@ def _missing(
     engine: Engine, root: Entity, receiver: Value, name: str, meaning: int
 ) -> Value | None:
     language = root.file.language
-    for framework in frameworks.for_language(language.name):
-        if found := framework.missing_member(engine, receiver, name):
+    for missing_member in frameworks.hooks(language.name, "missing_member"):
+        found: Value | None = missing_member(engine, receiver, name)
+        if found:
             return found
     return language.missing_member(engine, receiver, name, meaning)
