@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice, pairwise
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
 from relatix.queries.search.synonyms import SYNONYMS
@@ -14,11 +14,11 @@ from relatix.words import FILLER, split, stem
 
 MAX_WORDS = 16
 
-_SYNONYM = 0.6
 _AFFIX = 0.5
 _FRAGMENT = 0.9
 _TYPO = 0.7
 _GUESSES = 6
+_JOINED_WORDS = 6
 _SCANNED_EXTENSIONS = 200
 _SHORTEST_AFFIX = 4
 _SHORTEST_FRAGMENT = 3
@@ -53,15 +53,17 @@ def concepts_of(query: str, tables: list[TermTable]) -> list[Concept]:
 
     words = split(query)[: MAX_WORDS * 3]
     meant = list(dict.fromkeys([word for word in words if word not in FILLER] or words))
+    pairs = [*pairwise(words), *combinations(meant[:_JOINED_WORDS], 2)]
+    compounds = {pair: stem("".join(pair)) for pair in pairs}
     concepts = []
     for word in meant[:MAX_WORDS]:
         term = stem(word)
-        readings = dict.fromkeys(SYNONYMS.get(term, ()), _SYNONYM)
+        readings = dict(SYNONYMS.get(term, {}))
         for table in tables:
             readings = dict.fromkeys(_affixes(term, table.vocabulary()), _AFFIX) | readings
             if not frequency(term) and term not in SYNONYMS:
                 readings |= _guesses(word, table.vocabulary())
-        readings |= {stem(a + b): 1.0 for a, b in pairwise(words) if word in (a, b)}
+        readings |= {joined: 1.0 for pair, joined in compounds.items() if word in pair}
         readings |= {word + particle: 1.0 for particle in _PARTICLES.intersection(words)}
         readings[term] = 1.0
         # A rare stand-in for a common word says no more than the word.

@@ -5,6 +5,7 @@ and the best of these also on their name, kind and use in the graph.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ _WEAKEST_SHARE = 0.25
 
 _TYPE_WORTH = {"file": 0.8, "variable": 0.7, "import": 0.7}
 _LOCAL_WORTH = 0.85
+_REPEAT_WORTH = 0.85
 _NAME_BONUS = 0.35
 _CENTRALITY_BONUS = 0.07
 
@@ -70,11 +72,9 @@ def _search(view: GraphView, tables: list[TermTable], query: str, wanted: int) -
     relevance = {doc.id: _relevance(doc, concepts) for doc in documents(rough[:_SCORED])}
     scored = sorted(relevance, key=lambda node_id: (-relevance[node_id], node_id))
     said = {variant.term: variant.worth / c[0].worth for c in concepts for variant in c}
-    inspected = sorted(
-        filter(None, map(view.node, scored[:_INSPECTED])),
-        key=lambda node: (-relevance[node.id] * _standing(view, node, query, said), node.id),
-    )
-    head = dict.fromkeys([*_named(view, query), *(n.id for n in inspected), *scored[_INSPECTED:]])
+    nodes = filter(None, map(view.node, scored[:_INSPECTED]))
+    inspected = _varied({n.id: relevance[n.id] * _standing(view, n, said) for n in nodes})
+    head = dict.fromkeys([*_named(view, query), *inspected, *scored[_INSPECTED:]])
     if wanted <= len(head) and len(head) <= len(scored):
         return Matches(list(head), len(head) + len(rough[_SCORED:]), complete)
     ids = list(head | dict.fromkeys(document.id for document in documents(rough[_SCORED:])))
@@ -114,7 +114,7 @@ def _relevance(document: Document, concepts: list[Concept]) -> float:
     return score * math.sqrt(met / len(concepts))
 
 
-def _standing(view: GraphView, node: Node, query: str, said: dict[str, float]) -> float:
+def _standing(view: GraphView, node: Node, said: dict[str, float]) -> float:
     """A factor for what terms cannot tell: a name with nothing else in it, kind, and use."""
     owner, name = owner_and_name(node.id, node.type, node.props.get("path", ""))
     own = terms(name) or [name]
@@ -123,6 +123,18 @@ def _standing(view: GraphView, node: Node, query: str, said: dict[str, float]) -
     worth = _TYPE_WORTH.get(node.type, _LOCAL_WORTH if owner and node.type == "function" else 1)
     centrality = math.log1p(view.degree(node.id, "in"))
     return worth * (1 + _NAME_BONUS * covered) * (1 + _CENTRALITY_BONUS * centrality)
+
+
+def _varied(scores: dict[str, float]) -> list[str]:
+    """Best first, but each repeat of a name counts less, so that overrides cannot fill the page."""
+    repeats: Counter[str] = Counter()
+    adjusted = {}
+    for node_id in sorted(scores, key=lambda node_id: (-scores[node_id], node_id)):
+        _, within_file, title = node_id.partition("::")
+        name = title.rpartition(".")[2] if within_file else node_id
+        adjusted[node_id] = scores[node_id] * _REPEAT_WORTH ** repeats[name]
+        repeats[name] += 1
+    return sorted(adjusted, key=adjusted.__getitem__, reverse=True)
 
 
 def _named(view: GraphView, query: str) -> list[str]:

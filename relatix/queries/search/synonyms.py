@@ -4,7 +4,44 @@ from collections import defaultdict
 
 from relatix.words import stem
 
-_GROUPS = """
+_SPELLINGS = """
+argument arg
+attribute attr
+color colour
+configuration config conf
+context ctx
+database db
+directory dir
+document doc
+error err
+expression expr
+format fmt
+function func fn
+image img
+index idx
+initialize init
+integer int
+length len
+maximum max
+message msg
+minimum min
+number num
+object obj
+package pkg
+parameter param
+permission perm
+previous prev
+reference ref
+request req
+response resp
+source src
+string str
+temporary temp tmp
+value val
+variable var
+"""
+
+_NEIGHBOURS = """
 add append insert push attach
 all every each
 allow permit accept
@@ -23,83 +60,68 @@ choose select pick
 clean sanitize escape
 clear reset flush
 close shutdown stop end finish
-color colour
 combine merge join concat
 compare equal eq cmp diff
 compress gzip zip
 configuration config setting option conf
-context ctx
 convert transform turn
 copy clone duplicate
 count number num
 current now
-database db
 decode parse deserialize unmarshal
+deep depth
 delay wait sleep
 delete remove drop discard destroy
 dictionary dict map mapping
 directory folder dir
 display show print render draw
-document doc
 email mail
 emit send dispatch publish
 encode serialize marshal dump
 error exception err failure fail
 execute run exec perform
-expression expr
 fetch get retrieve load read download
 filter keep
 find search lookup locate
 first head
-format fmt
-function func fn
 identifier id name
 image img picture
 index idx position pos offset
 initialize init setup
-integer int
 language lang locale
 last final
-length len size
+length len size long
 limit max maximum
 link url href
-message msg
-minimum min
 number num numeric
 object obj instance
-package pkg
 page paginate
-permission perm
-previous prev
-reference ref
 regex regexp pattern
 repeat retry again
 replace substitute
-request req
 response resp reply
 save store write persist
 sort order
-source src
 split divide separate
 string str text
-strip trim
-temporary temp tmp
+strip trim remove
 throw raise
 transaction atomic tx
 truncate shorten crop
 unique distinct duplicate
-value val
-variable var
+wide width
 """
 
 
-def _by_term() -> dict[str, set[str]]:
-    related: defaultdict[str, set[str]] = defaultdict(set)
-    for line in _GROUPS.splitlines():
-        group = set(map(stem, line.split()))
-        for term in group:
-            related[term] |= group - {term}
+def _by_term() -> dict[str, dict[str, float]]:
+    related: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for groups, sureness in ((_NEIGHBOURS, 0.6), (_SPELLINGS, 0.95)):
+        for line in groups.splitlines():
+            group = set(map(stem, line.split()))
+            for term in group:
+                related[term] |= dict.fromkeys(group - {term}, sureness)
     return dict(related)
 
 
 SYNONYMS = _by_term()
+"""For a term, the others that it may stand for, and how surely."""
