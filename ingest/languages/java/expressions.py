@@ -240,7 +240,7 @@ class ExpressionWalker(NominalWalker):
         name = node.child_by_field_name("name")
         arguments = [self.visit(value) for _, value in self.arguments_of(node)]
         spelled = self.text(name).rpartition(".")[2]
-        return self.use_call(self.named_type(name)[0], spelled, arguments, line_of(node))
+        return self.annotation(self.named_type(name)[0], spelled, arguments, node)
 
     on_marker_annotation = on_annotation
 

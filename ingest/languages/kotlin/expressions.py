@@ -200,7 +200,10 @@ class ExpressionWalker(NominalWalker):
         return self.invoke(callee, name, self.arguments_in(node), line_of(node))
 
     def on_annotation(self, node: Node) -> int:
-        return self.on_constructor_invocation(self.part(node, "constructor_invocation") or node)
+        written = self.part(node, "constructor_invocation") or node
+        named = self.named_type(self.part(written, "user_type"))[0]
+        arguments = self.arguments(UNKNOWN, self.arguments_in(written), UNKNOWN)
+        return self.annotation(named, self.expressions[named][1], arguments, node)
 
     def on_lambda_literal(self, node: Node) -> int:
         expected = self.written(self.wanted_of(node))

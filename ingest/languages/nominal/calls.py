@@ -181,6 +181,10 @@ class CallWalker(Walker):
         call = self.use_call(callee, name, self.arguments(callee, arguments, wanted), line)
         return self.library_instance("String") if name in ("toString", "ToString") else call
 
+    def annotation(self, named: int, name: str, arguments: Iterable[int], node: Node) -> int:
+        """It runs nothing, so it is a reference. Frameworks read it as a call."""
+        return self.add((f.CALL, name, self.use(f.REFERENCES, named, line_of(node)), *arguments))
+
     def constructed(self, call: int, named: int) -> int:
         """Constructing an outside class gives that class, unlike calling an outside function."""
         return self.first(call, self.instance(named))

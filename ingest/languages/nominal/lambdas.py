@@ -28,8 +28,8 @@ def targeted(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
 def abstract_method(engine: Engine, interface: Entity) -> str:
     """The name of the method that a lambda implements, if the interface has just one."""
     is_abstract: dict[str, bool] = {}
-    for layer, _ in entities.lineage(engine, interface).layers:
-        for member in engine.listing(layer.file, layer.body):
+    for layer in entities.lineage(engine, interface).layers:
+        for member in engine.listing(layer.entity.file, layer.entity.body):
             if member.kind == f.FUNCTION and member.name not in _OF_EVERY_OBJECT:
                 is_abstract.setdefault(member.name, bool(member.flags & f.ABSTRACT))
     names = [name for name, abstract in is_abstract.items() if abstract]

@@ -210,7 +210,12 @@ class ExpressionWalker(NominalWalker):
     def on_annotation(self, node: Node) -> int:
         name = node.child_by_field_name("name") or node
         arguments = self.arguments_in(node.child_by_field_name("arguments"))
-        return self.invoke(self.named_type(name)[0], self.text(name), arguments, line_of(node))
+        return self.annotation(
+            self.named_type(name)[0],
+            self.text(name),
+            self.arguments(UNKNOWN, arguments, UNKNOWN),
+            node,
+        )
 
     # Blocks and lambdas.
 
