@@ -39,8 +39,10 @@ class Axum(WebFramework):
             if pattern is None:
                 continue
             link = call.written._replace(holder="")
-            for method, handlers in _methods(engine, call):
-                yield Declared(method, pattern, handlers, call.line, link)
+            for method, handler in _methods(engine, call.written):
+                inline = call if handler.operator == f.SIGNATURE else None
+                handlers = routes.handlers(engine, handler)
+                yield Declared(method, pattern, handlers, call.line, link, inline)
 
     def mounts(self, engine: Engine, file: SourceFile) -> Iterable[Mount]:
         for call, _, _ in _router_calls(engine, file, self.mounting_calls):
@@ -89,28 +91,21 @@ def _chain(engine: Engine, end: Written) -> Iterator[Written]:
             pending += written.arguments if written.callee.name == "Ok" else [_receiver(written)]
 
 
-def _methods(engine: Engine, route: Call) -> Iterator[tuple[str, list[str]]]:
-    """From `get(list).post(create)`, or `on(MethodFilter::PUT, replace)`."""
-    if route.written.name == "route_service":
-        yield ANY_METHOD, []
+def _methods(engine: Engine, route: Written) -> Iterator[tuple[str, Written]]:
+    """With their handlers, from `get(list).post(create)` or `on(MethodFilter::PUT, replace)`."""
+    if route.name == "route_service":
+        yield ANY_METHOD, route.argument(None)
         return
-    for call in reversed(list(_chain(engine, route.written.argument(1)))):
-        name = call.name.removesuffix("_service")
-        verbs = _filtered(call.argument(0)) if name == "on" else [name]
-        for verb in verbs:
+    for call in reversed(list(_chain(engine, route.argument(1)))):
+        name, handler = call.name.removesuffix("_service"), call.argument(-1)
+        while handler.operator == f.CALL and handler.name in ("layer", "with_state"):
+            handler = _receiver(handler)
+        for verb in _filtered(call.argument(0)) if name == "on" else [name]:
             if verb in _VERBS:
-                yield _VERBS[verb], _handlers(engine, call.argument(-1), route)
+                yield _VERBS[verb], handler
 
 
 def _filtered(written: Written) -> list[str]:
     if written.operator == f.CALL:
         return [*_filtered(_receiver(written)), *_filtered(written.argument(0))]
     return [written.name.lower()]
-
-
-def _handlers(engine: Engine, handler: Written, route: Call) -> list[str]:
-    while handler.name in ("layer", "with_state") and handler.operator == f.CALL:
-        handler = _receiver(handler)
-    if handler.operator == f.SIGNATURE:
-        return [reading.node_id(route.written.file, route.owner)]
-    return routes.handlers(engine, handler)

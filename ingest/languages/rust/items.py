@@ -13,7 +13,7 @@ from ingest.language import Language
 from ingest.languages.rust import names
 from ingest.languages.rust.crates import join
 from ingest.languages.rust.imports import ImportWalker
-from ingest.languages.rust.types import SELF_TYPE
+from ingest.languages.rust.type_syntax import SELF_TYPE
 
 _VALUE = f.AS_VALUE | f.AS_CALLEE
 _PREAMBLE = ("attribute_item", "line_comment", "block_comment")

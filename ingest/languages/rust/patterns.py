@@ -5,7 +5,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.rust import names
-from ingest.languages.rust.types import TypeWalker
+from ingest.languages.rust.type_syntax import TypeWalker
 
 _WRAPPERS = ("ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern")
 _REST = "remaining_field_pattern"

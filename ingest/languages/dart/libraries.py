@@ -1,0 +1,52 @@
+"""Finding the file behind a URI, and the library that a part belongs to."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from ingest.facts import Expression
+from ingest.languages.dart import names
+from ingest.resolve import members
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import SourceFile
+from ingest.resolve.values import External, Space, Value
+
+_PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.M)
+
+
+class Hiding(Value, frozen=True):
+    library: Value | None
+    hidden: tuple[str, ...]
+
+    def find(self, engine: Engine, name: str, meaning: int) -> Value | None:
+        if name in self.hidden:
+            return None
+        return members.find_declared(engine, self.library, name, meaning)
+
+
+def manifest_shares(text: str) -> Iterable[str]:
+    return [f"dart package {name}" for name in _PACKAGE_NAME.findall(text)[:1]]
+
+
+def beside(path: str, uri: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), uri))
+
+
+def find_module(engine: Engine, file: SourceFile, uri: str) -> Value | None:
+    scheme, colon, rest = uri.partition(":")
+    if not colon:
+        found = engine.file(beside(file.path, uri))
+    elif scheme != "package":
+        return External(uri)
+    else:
+        package, _, inside = rest.partition("/")
+        manifests = engine.providers(f"dart package {package}")
+        if not manifests:
+            return External(package)
+        nearest = max(manifests, key=lambda path: len(posixpath.commonpath([path, file.path])))
+        found = engine.file(beside(nearest, f"lib/{inside}"))
+    return Space(found, "") if found and found.language is file.language else None
+
+
+def whole(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    return next((Space(part.file, e[1]) for part in engine.shared(names.PARTS, file.path)), None)
