@@ -31,6 +31,8 @@ class PythonWalker(StatementWalker):
         self.shares.update(modules.file_shares(self.path))
         self._top_level = {child.start_byte for child in root.named_children}
         self.visit_children(root)
+        if b"__all__." in self.source:  # Extended by a call, it may hold anything.
+            self.declare(Declaration("", "__all__", f.VARIABLE))
         self.locals.undo(0)
         self._read_bodies()
         for declaration in self.declarations:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.python.expressions import ExpressionWalker, Narrowing
-from ingest.languages.python.operators import ASSIGNED
+from ingest.languages.python.operators import ASSIGNED, STAR
 from ingest.locals import Outcome
 from ingest.walker import line_of
 
@@ -197,7 +197,9 @@ class StatementWalker(ExpressionWalker):
         specifier = "".join(self.text(node.child_by_field_name("module_name")).split())
         module = self.use(f.IMPORTS, self.add((f.IMPORT, specifier)), line_of(node))
         if node.named_children[-1].type == "wildcard_import":
-            self.declare(Declaration("", f.WILDCARD, f.ALIAS, value=module))
+            # The latest one is asked first, since it overwrites the names of the others.
+            star = self.add((STAR, "", module))
+            self.declarations.insert(0, Declaration("", f.WILDCARD, f.ALIAS, value=star))
         for child in node.children_by_field_name("name"):
             name, alias = self._imported(child)
             value = self.use(f.IMPORTS_IF_MODULE, self.member(module, name), line_of(child))
