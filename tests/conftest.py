@@ -16,7 +16,7 @@ USER_FOLDERS = {
     "XDG_DATA_HOME": ".local/share",
     "XDG_STATE_HOME": ".local/state",
 }
-# Each of these would carry the caller's terminal, repository or clients into a test.
+# Each of these would carry the caller's terminal, repository, clients or Python into a test.
 INHERITED_SETTINGS = (
     "CODEX_HOME",
     "COLUMNS",
@@ -25,6 +25,8 @@ INHERITED_SETTINGS = (
     "GIT_INDEX_FILE",
     "GIT_WORK_TREE",
     "NO_COLOR",
+    "PYTHONDONTWRITEBYTECODE",
+    "RELATIX_TOKEN",
 )
 
 

@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from relatix.cli.options import DbOption, RootOption
-from relatix.cli.scope import Scope, ScopeOption, scoped_graph
+from relatix.cli.scope import ScopeOption, scoped_graph
 from relatix.errors import RelatixError
 
 
 def command(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")] = False,
-    scope: ScopeOption = Scope.project,
+    scope: ScopeOption = "project",
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
@@ -28,7 +28,7 @@ def command(
     from relatix.operations.escaping import one_line
     from relatix.queries.wording import counted
 
-    with scoped_graph(scope, root, db, refresh=False) as (_, graph):
+    with scoped_graph(scope, root, db) as (_, graph):
         nodes, edges = graph.notes.counts()
         if not nodes and not edges:
             print("There are no notes to delete.")

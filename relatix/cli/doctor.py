@@ -48,13 +48,14 @@ def command(
 
 def _notes_folders(root: Path | None, db: Path | None) -> dict[str, Path]:
     from relatix.workspace import Workspace, places
-    from relatix.workspace.standalone import standalone_folder
+    from relatix.workspace.standalone import require_standalone, standalone_folder
 
     if db is None:
         project = Workspace.notes_folder_of(places.find_root(root))
         return {"notes": project, "global": places.global_folder()}
+    require_standalone(db)
     if not (folder := standalone_folder(db)).is_dir():
-        raise RelatixError(f"there is no graph at {db}; check the path")
+        raise RelatixError(f"{db} is a file with no graph imported from it; check the path")
     return {"notes": folder}
 
 

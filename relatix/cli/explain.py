@@ -9,7 +9,7 @@ from relatix.cli.options import (
     DbOption,
     JsonOption,
     RootOption,
-    fresh_workspace,
+    ask,
     print_json,
 )
 
@@ -33,9 +33,7 @@ def command(
     """
     from relatix.operations.explain import EXPLAIN
 
-    query = EXPLAIN.parse({"symbol": symbol, "cursor": cursor})
-    with fresh_workspace(root, db) as workspace:
-        explanation = EXPLAIN.run(workspace, query)
+    explanation = ask(EXPLAIN, {"symbol": symbol, "cursor": cursor}, root, db)
     if json:
         print_json(explanation)
     else:

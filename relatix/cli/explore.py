@@ -13,10 +13,10 @@ from relatix.cli.options import (
     JsonOption,
     LimitOption,
     RootOption,
-    fresh_workspace,
+    ask,
     print_json,
 )
-from relatix.cli.show import Direction
+from relatix.graph import Direction
 from relatix.limits import PAGE_ROWS
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def subgraph(
 def traverse(
     name: Annotated[str, typer.Argument(metavar="NAME", help=_NAME)],
     depth: DepthOption = 1,
-    direction: Annotated[Direction, typer.Option(help="The edges to follow.")] = Direction.BOTH,
+    direction: Annotated[Direction, typer.Option(help="The edges to follow.")] = "both",
     label: Annotated[
         str, typer.Option("--label", metavar="LABEL", help="Follow only this label.")
     ] = "",
@@ -103,7 +103,7 @@ def traverse(
     """
     from relatix.operations.explore import TRAVERSE
 
-    given = {"start_node_uuid": name, "depth": depth, "direction": direction.value, "label": label}
+    given = {"start_node_uuid": name, "depth": depth, "direction": direction, "label": label}
     _answer(TRAVERSE, given | {"limit": limit, "cursor": cursor}, root, db, json=json)
 
 
@@ -115,9 +115,7 @@ def _answer(
     *,
     json: bool,
 ) -> None:
-    query = operation.parse(given)
-    with fresh_workspace(root, db) as workspace:
-        result = operation.run(workspace, query)
+    result = ask(operation, given, root, db)
     if json:
         print_json(result)
         return

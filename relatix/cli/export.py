@@ -1,46 +1,26 @@
 """`relatix export`: the graph, or a part of it, for other tools."""
 
-from __future__ import annotations
-
 import os
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from relatix.cli.options import DbOption, RootOption, fresh_workspace
+from relatix.cli.options import DbOption, RootOption
+from relatix.cli.scope import ScopeOption, scoped_graph
 from relatix.errors import UsageError
+from relatix.graph import Direction
 from relatix.limits import MAX_PATH_DEPTH
+from relatix.workspace import Workspace
 
-if TYPE_CHECKING:
-    from relatix.workspace import Workspace
-
-
-class Format(StrEnum):
-    jsonl = "jsonl"
-    mermaid = "mermaid"
-    dot = "dot"
-    graphml = "graphml"
-    csv = "csv"
-
-
-class Scope(StrEnum):
-    project = "project"
-    global_ = "global"
-
-
-class Direction(StrEnum):
-    in_ = "in"
-    out = "out"
-    both = "both"
+Format = Literal["jsonl", "mermaid", "dot", "graphml", "csv"]
 
 
 def command(
     format: Annotated[
         Format, typer.Option("--format", "-f", help="csv is Neo4j's bulk-import layout.")
-    ] = Format.jsonl,
+    ] = "jsonl",
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="PATH", help="A file, or for csv a folder."),
@@ -64,16 +44,14 @@ def command(
         int | None,
         typer.Option(min=1, max=MAX_PATH_DEPTH, metavar="N", help="Hops, for --around and --from."),
     ] = None,
-    direction: Annotated[Direction, typer.Option(help="For --around.")] = Direction.both,
+    direction: Annotated[Direction, typer.Option(help="For --around.")] = "both",
     labels: Annotated[
         list[str] | None,
         typer.Option(
             "--label", metavar="LABEL", help="Only edges with this label. May be repeated."
         ),
     ] = None,
-    scope: Annotated[
-        Scope, typer.Option(help="global is the memories that all your projects share.")
-    ] = Scope.project,
+    scope: ScopeOption = "project",
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
@@ -91,7 +69,6 @@ def command(
     from relatix.exports.output import write_documents
     from relatix.graph.jsonl import export_lines
     from relatix.queries.names import resolve_name
-    from relatix.workspace import Workspace
 
     if (source is None) != (target is None):
         raise UsageError("--from and --to go together; for one node, use --around")
@@ -99,15 +76,14 @@ def command(
         raise UsageError("give only one of --around, --from and --to, --folder, and --notes")
     if depth and around is None and source is None:
         raise UsageError("--depth needs --around, or --from and --to")
-    if direction != Direction.both and around is None:
+    if direction != "both" and around is None:
         raise UsageError("--direction needs --around")
-    if format == Format.csv and output is None:
+    if format == "csv" and output is None:
         raise UsageError("csv is two files; name a folder for them with --output")
 
     labels = labels or []
-    is_global = scope == Scope.global_
-    with Workspace.open(root, db) if is_global else fresh_workspace(root, db) as workspace:
-        view = (workspace.global_graph if is_global else workspace.graph).view()
+    with scoped_graph(scope, root, db) as (workspace, graph):
+        view = graph.view()
         named = [
             resolve_name(view, name, workspace.root)
             for name in (around, source, target)
@@ -119,7 +95,7 @@ def command(
             part = selection.between(view, named[0], named[1], depth, labels)
         elif folder is not None:
             part = selection.folder(view, _from_root(folder, workspace))
-        elif format == Format.jsonl and not labels:
+        elif format == "jsonl" and not labels:
             # The form that `import` restores in full: with anchors, orphans and overlays.
             write_documents({"": export_lines(view, notes_only=notes)}, output)
             return

@@ -10,7 +10,7 @@ from relatix.cli.options import (
     JsonOption,
     LimitOption,
     RootOption,
-    fresh_workspace,
+    ask,
     print_json,
 )
 from relatix.errors import UsageError
@@ -50,9 +50,8 @@ def command(
     wanted = _wanted_props([*(terms or ()), *(props or ())])
     if not wanted and not node_type:
         raise UsageError("give a name, PROP=VALUE or --type, as in: relatix find --type class")
-    query = QUERY_FIND.parse({"type": node_type, "props": wanted, "limit": limit, "cursor": cursor})
-    with fresh_workspace(root, db) as workspace:
-        found = QUERY_FIND.run(workspace, query)
+    given = {"type": node_type, "props": wanted, "limit": limit, "cursor": cursor}
+    found = ask(QUERY_FIND, given, root, db)
     if as_json:
         print_json(found.nodes)
     else:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from relatix.cli.options import DbOption, JsonOption, RootOption, print_json
-from relatix.cli.scope import Scope, ScopeOption, scoped_graph
+from relatix.cli.scope import ScopeOption, scoped_graph
 from relatix.errors import RelatixError
 from relatix.limits import MAX_IMPORT_BYTES
 
@@ -18,7 +18,7 @@ def command(
         str,
         typer.Argument(metavar="FILE", help="An export in JSON Lines, or - for standard input."),
     ],
-    scope: ScopeOption = Scope.project,
+    scope: ScopeOption = "project",
     as_json: JsonOption = False,
     root: RootOption = None,
     db: DbOption = None,
@@ -37,7 +37,7 @@ def command(
     from relatix.queries.wording import counted
 
     lines = (line[0] for line in re.finditer(r"(?m)^.*$", _read(file)))
-    with scoped_graph(scope, root, db, refresh=True) as (workspace, graph):
+    with scoped_graph(scope, root, db, create=True) as (workspace, graph):
         result = import_lines(graph, lines)
         if result.orphans:
             workspace.follow_all()

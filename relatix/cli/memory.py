@@ -1,7 +1,6 @@
 """`relatix memory`: add, search, review and export memories."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -13,20 +12,14 @@ from relatix.cli.options import (
     JsonOption,
     LimitOption,
     RootOption,
-    fresh_workspace,
+    ask,
     print_json,
 )
-from relatix.cli.scope import Scope, ScopeOption, scoped_graph
+from relatix.cli.scope import ScopeOption, scoped_graph
 from relatix.errors import UsageError
+from relatix.memory.records import Kind, Scope, all_memories
 
 command = typer.Typer(help="Record what the code cannot show, find it again, and keep it true.")
-
-
-class Kind(StrEnum):
-    decision = "decision"
-    pattern = "pattern"
-    fact = "fact"
-    episode = "episode"
 
 
 AboutOption = Annotated[
@@ -43,8 +36,8 @@ def add(
     about: AboutOption = None,
     kind: Annotated[
         Kind, typer.Option("--kind", "-k", help="An episode sums up work done.")
-    ] = Kind.fact,
-    scope: ScopeOption = Scope.project,
+    ] = "fact",
+    scope: ScopeOption = "project",
     facts: Annotated[
         list[str] | None,
         typer.Option(
@@ -72,10 +65,10 @@ def add(
     given = {"text": sys.stdin.read() if text == "-" else text, "about": about, "source": source}
     new = ADD_MEMORY.parse(
         given
-        | {"kind": kind.value, "scope": scope.value, "supersedes": supersedes}
+        | {"kind": kind, "scope": scope, "supersedes": supersedes}
         | {"facts": [_fact(fact) for fact in facts or ()]}
     )
-    with scoped_graph(scope, root, db, refresh=True) as (workspace, _):
+    with scoped_graph(scope, root, db, create=True) as (workspace, _):
         added = ADD_MEMORY.run(workspace, new)
     if as_json:
         print_json(added)
@@ -114,10 +107,10 @@ def search(
 
     query = SEARCH_MEMORY.parse(
         {"query": " ".join(words or ()), "about": about, "history": history}
-        | {"kind": kind and kind.value, "scope": scope and scope.value}
+        | {"kind": kind, "scope": scope}
         | {"limit": limit, "cursor": cursor}
     )
-    with scoped_graph(scope, root, db, refresh=True) as (workspace, _):
+    with scoped_graph(scope, root, db) as (workspace, _):
         found = SEARCH_MEMORY.run(workspace, query)
     if as_json:
         print_json(found.memories)
@@ -160,11 +153,8 @@ def review(
     chosen = [{"action": name, "id": given} for name, given in actions.items() if given is not None]
     if len(chosen) > 1:
         raise UsageError("give only one of --confirm, --reanchor and --retire")
-    request = REVIEW_MEMORY.parse(
-        {"about": about, "limit": limit, "cursor": cursor, **(chosen[0] if chosen else {})}
-    )
-    with fresh_workspace(root, db) as workspace:
-        result = REVIEW_MEMORY.run(workspace, request)
+    given = {"about": about, "limit": limit, "cursor": cursor, **(chosen[0] if chosen else {})}
+    result = ask(REVIEW_MEMORY, given, root, db)
     if as_json:
         print_json(result)
     else:
@@ -178,7 +168,7 @@ def export(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
     ] = None,
-    scope: ScopeOption = Scope.project,
+    scope: ScopeOption = "project",
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
@@ -190,11 +180,10 @@ def export(
     """
     from relatix.exports.output import write_documents
     from relatix.memory.markdown import markdown_lines
-    from relatix.memory.records import all_memories
     from relatix.operations.escaping import visible
 
-    with scoped_graph(scope, root, db, refresh=True) as (workspace, _):
-        memories = all_memories(workspace, "global" if scope == Scope.global_ else "project")
+    with scoped_graph(scope, root, db) as (workspace, _):
+        memories = all_memories(workspace, scope)
     write_documents({"": (f"{visible(line)}\n" for line in markdown_lines(memories))}, output)
 
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 import typer
@@ -14,7 +14,10 @@ import typer
 from relatix.cli.progress import progress_bar
 
 if TYPE_CHECKING:
+    from relatix.operations.operation import Operation
     from relatix.workspace import Workspace
+
+ResultT = TypeVar("ResultT")
 
 RootOption = Annotated[
     Path | None,
@@ -37,14 +40,25 @@ CursorOption = Annotated[
 
 
 @contextmanager
-def fresh_workspace(root: Path | None, db: Path | None) -> Iterator[Workspace]:
+def fresh_workspace(
+    root: Path | None, db: Path | None, *, create: bool = False
+) -> Iterator[Workspace]:
     """The workspace that the options name, with its index caught up with the files."""
     from relatix.workspace import Workspace
 
-    with Workspace.open(root=root, db=db) as workspace:
+    with Workspace.open(root=root, db=db, create=create) as workspace:
         with progress_bar() as progress:
             workspace.refresh(progress=progress)
         yield workspace
+
+
+def ask(
+    operation: Operation[Any, ResultT], given: dict[str, Any], root: Path | None, db: Path | None
+) -> ResultT:
+    """Check the arguments before anything is opened, then answer from a fresh workspace."""
+    arguments = operation.parse(given)
+    with fresh_workspace(root, db) as workspace:
+        return operation.run(workspace, arguments)
 
 
 def print_json(result: Any) -> None:

@@ -1,26 +1,16 @@
 """The choice between a project's notes and the user's global ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from relatix.cli.options import fresh_workspace
-
-if TYPE_CHECKING:
-    from relatix.graph import Graph
-    from relatix.workspace import Workspace
-
-
-class Scope(StrEnum):
-    project = "project"
-    global_ = "global"
-
+from relatix.graph import Graph
+from relatix.memory.records import Scope
+from relatix.workspace import Workspace
 
 ScopeOption = Annotated[
     Scope, typer.Option("--scope", help="global is the memories that all your projects share.")
@@ -29,14 +19,12 @@ ScopeOption = Annotated[
 
 @contextmanager
 def scoped_graph(
-    scope: Scope | None, root: Path | None, db: Path | None, *, refresh: bool
+    scope: Scope | None, root: Path | None, db: Path | None, *, create: bool = False
 ) -> Iterator[tuple[Workspace, Graph]]:
     """Global notes have no code, so using them indexes nothing."""
-    from relatix.workspace import Workspace
-
-    if scope == Scope.global_:
+    if scope == "global":
         with Workspace.open_global() as workspace:
             yield workspace, workspace.global_graph
     else:
-        with (fresh_workspace if refresh else Workspace.open)(root, db) as workspace:
+        with fresh_workspace(root, db, create=create) as workspace:
             yield workspace, workspace.graph

@@ -67,5 +67,5 @@ def command(
     served = tools(toolsets.replace(",", " ").split(), read_only=read_only)
     if not served:
         raise UsageError("--toolsets names no set; give one or more, such as code,memory")
-    with Workspace.open(root=root, db=db, watch=True) as workspace:
+    with Workspace.open(root=root, db=db, watch=True, create=not read_only) as workspace:
         launch("relatix", workspace, served, endpoint, debug=debug)

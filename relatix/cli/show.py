@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sys
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from relatix.cli.options import DbOption, JsonOption, RootOption, fresh_workspace, print_json
 from relatix.errors import UsageError
+from relatix.graph import Direction
 
 if TYPE_CHECKING:
     from relatix.queries.flow import Flow
@@ -17,16 +17,7 @@ if TYPE_CHECKING:
     from relatix.workspace import Workspace
 
 
-class Direction(StrEnum):
-    IN = "in"
-    OUT = "out"
-    BOTH = "both"
-
-
-class Format(StrEnum):
-    TERMINAL = "terminal"
-    MERMAID = "mermaid"
-    DOT = "dot"
+Format = Literal["terminal", "mermaid", "dot"]
 
 
 def command(
@@ -57,7 +48,7 @@ def command(
     ] = False,
     format_: Annotated[
         Format, typer.Option("--format", help="Draw it here, or write it for another tool.")
-    ] = Format.TERMINAL,
+    ] = "terminal",
     json: JsonOption = False,
     root: RootOption = None,
     db: DbOption = None,
@@ -74,15 +65,14 @@ def command(
     """
     from relatix.operations.show import FLOW, NEIGHBORHOOD
 
-    if json and format_ is not Format.TERMINAL:
+    if json and format_ != "terminal":
         raise UsageError(f"--json and --format {format_} exclude each other; give one")
     if other is not None and direction is not None:
         raise UsageError("--direction is for one name; paths always lead from A to B")
     shared = {"depth": depth, "labels": label, "limit": limit}
     if other is None:
-        side = direction and direction.value
         around = NEIGHBORHOOD.parse(
-            {"symbol": name, "direction": side, "possible": possible} | shared
+            {"symbol": name, "direction": direction, "possible": possible} | shared
         )
         with fresh_workspace(root, db) as workspace:
             _print(workspace, NEIGHBORHOOD.run(workspace, around), format_, json=json)
@@ -97,7 +87,7 @@ def _print(
 ) -> None:
     if json:
         print_json(shown)
-    elif format_ is Format.TERMINAL:
+    elif format_ == "terminal":
         from relatix.cli.console import console
         from relatix.cli.views.show import print_shown
 
@@ -106,6 +96,6 @@ def _print(
         from relatix.exports.dot import dot
         from relatix.exports.mermaid import mermaid
 
-        write = mermaid if format_ is Format.MERMAID else dot
+        write = mermaid if format_ == "mermaid" else dot
         lines = write(*shown.drawing().records(workspace.graph.view()))
         sys.stdout.buffer.writelines(line.encode() for line in lines)

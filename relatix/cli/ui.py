@@ -47,7 +47,7 @@ def command(
     token = secrets.token_urlsafe(24)
     with (
         listen("127.0.0.1", port) as listener,
-        Workspace.open(root=root, db=db, watch=True) as workspace,
+        Workspace.open(root=root, db=db, watch=True, create=False) as workspace,
         Service(workspace) as service,
     ):
         url = f"{address(listener)}/?token={token}"

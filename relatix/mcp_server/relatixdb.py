@@ -32,7 +32,7 @@ def main() -> None:
 
             print(f"RelatixDB (relatix) {version('relatix')}")
         elif options.dump is not None:
-            _dump(Path(options.dump).expanduser())
+            _dump(Path(options.dump))
         else:
             _serve(options.db, debug=options.debug)
     except KeyboardInterrupt:
@@ -77,10 +77,8 @@ def _dump(path: Path) -> None:
     from relatix.operations.graph_tools import dump_lines
     from relatix.workspace import Workspace
 
-    if not path.exists():
-        raise RelatixError(f"there is no graph at {str(path)!r}; pass the path given to -db")
     encoding = sys.stdout.encoding
-    with Workspace.open(db=path) as workspace:
+    with Workspace.open(db=path, create=False) as workspace:
         for line in dump_lines(workspace.graph.view()):
             print(one_line(line).encode(encoding, "backslashreplace").decode(encoding))
     sys.stdout.flush()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from relatix.errors import UsageError
+from relatix.errors import RelatixError, UsageError
 from relatix.graph import Graph
 from relatix.store.failures import StoreError, explain_failure
 
@@ -32,7 +32,17 @@ def standalone_folder(db: str | os.PathLike[str]) -> Path:
     return path
 
 
-def open_standalone(db: str | os.PathLike[str]) -> Graph:
+def require_standalone(db: str | os.PathLike[str]) -> None:
+    """Refuse a mistyped path, which would otherwise read as an empty graph."""
+    if not os.path.exists(_expanded(db)) and not os.path.exists(standalone_folder(db)):
+        raise RelatixError(
+            f"there is no graph at {db}; check the path, or start one by importing or serving it"
+        )
+
+
+def open_standalone(db: str | os.PathLike[str], *, create: bool) -> Graph:
+    if not create:
+        require_standalone(db)
     path, folder = _expanded(db), standalone_folder(db)
     if not os.path.isfile(path):
         return Graph(folder)

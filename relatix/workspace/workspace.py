@@ -40,15 +40,23 @@ class Workspace:
 
     @classmethod
     def open(
-        cls, root: StrPath | None = None, db: StrPath | None = None, watch: bool = False
+        cls,
+        root: StrPath | None = None,
+        db: StrPath | None = None,
+        watch: bool = False,
+        *,
+        create: bool = True,
     ) -> "Workspace":
-        """The graph at `db`, the project at `root`, or else the project of the current folder."""
+        """The graph at `db`, the project at `root`, or else the project of the current folder.
+
+        Without `create`, a `db` that does not exist is an error.
+        """
         if db is not None:
             if root is not None:
                 raise UsageError("--db names a self-contained graph; give it or a root, not both")
             from relatix.workspace.standalone import open_standalone
 
-            return cls(open_standalone(db))
+            return cls(open_standalone(db, create=create))
         found = places.find_root(root)
         workspace = cls(Graph(DiskStore(cls.notes_folder_of(found))))
         if root is None and places.is_too_wide(found):

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from docs.make_reference import pages
 from relatix.cli.app import COMMAND_MODULES
-from scripts.reference import pages
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +71,22 @@ def test_a_closed_pipe_ends_the_command_quietly(project, options):
     assert done.stderr == b""
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["export", "status", "show a", "memory search", "clear", "doctor", "ui", "serve --read-only"],
+)
+def test_reading_a_graph_that_is_not_there_fails_and_creates_nothing(run_relatix, home, command):
+    done = run_relatix(*command.split(), "--db", "~/typo/graph", cwd=home, status=1)
+    assert "there is no graph at ~/typo/graph" in done.stderr
+    assert not (home / "typo").exists()
+
+
+@pytest.mark.parametrize("command", ["import -", "memory add text", "serve"])
+def test_writing_to_a_graph_that_is_not_there_creates_it(run_relatix, home, command):
+    run_relatix(*command.split(), "--db", "~/new/graph", cwd=home)
+    run_relatix("export", "--db", "~/new/graph", cwd=home)
+
+
 def test_the_reference_pages_are_current():
     for path, content in pages().items():
-        assert path.read_text("utf-8") == content, "run: python scripts/reference.py"
+        assert path.read_text("utf-8") == content, "run: python docs/make_reference.py"
