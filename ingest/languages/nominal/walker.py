@@ -346,12 +346,12 @@ class NominalWalker(CallWalker):
             function.flags |= f.VARIADIC if repeats else 0
             self.locals.declare(name, self.array_of(type) if repeats else type)
 
-    def _restriction(self, type: int) -> int:
+    def _class_name(self, type: int) -> str:
         expression = self.expressions[type]
-        is_top = (
-            expression[0] == f.INSTANCE and self.expressions[expression[2]][1] in self.top_types
-        )
-        return UNKNOWN if is_top else type
+        return str(self.expressions[expression[2]][1]) if expression[0] == f.INSTANCE else ""
+
+    def _restriction(self, type: int) -> int:
+        return UNKNOWN if self._class_name(type) in self.top_types else type
 
     def declare_field(
         self, written: Written, type: int = UNKNOWN, decorators: tuple[int, ...] = ()
@@ -384,13 +384,11 @@ class NominalWalker(CallWalker):
 
     def hold(self, field: Declaration, initial: int) -> None:
         """A string keeps its text, which routes are read from."""
-        is_text = self.expressions[initial][0] == f.STRING and self._is_string(field)
+        is_text = (
+            self.expressions[initial][0] == f.STRING and self._class_name(field.value) == "String"
+        )
         if is_text or not field.value:
             field.value = initial
-
-    def _is_string(self, field: Declaration) -> bool:
-        type = self.expressions[field.value]
-        return type[0] == f.INSTANCE and self.expressions[type[2]][1] == "String"
 
     def array_of(self, element: int) -> int:
         return self.library_instance(self.array_class, element)
