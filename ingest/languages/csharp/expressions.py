@@ -266,9 +266,9 @@ class ExpressionWalker(NominalWalker):
         return made
 
     def _set_member(self, receiver: int, assignment: Node) -> None:
-        name = assignment.children[0]
+        name, *rest = assignment.children or [assignment]
         target = self.field(receiver, name) if name.type == "identifier" else self.visit(name)
-        self.visit_as(assignment.children[-1], target)
+        self.visit_as(rest[-1] if rest else None, target)
 
     def on_attribute(self, node: Node) -> int:
         name = node.child_by_field_name("name")
@@ -351,9 +351,9 @@ class ExpressionWalker(NominalWalker):
     def on_recursive_pattern(self, node: Node) -> int:
         matched = self.type_in(node) or self._subject
         for property in self.parts(self.part(node, "property_pattern_clause")):
-            name = property.children[0]
+            name, *rest = property.children or [property]
             self._subject = self.field(matched, name) if name.type == "identifier" else UNKNOWN
-            self.visit(property.children[-1])
+            self.visit(rest[-1] if rest else None)
         self._subject = UNKNOWN
         self.visit(self.part(node, "positional_pattern_clause"))
         self.bind(node.child_by_field_name("name"), matched)
