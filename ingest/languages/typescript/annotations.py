@@ -228,9 +228,9 @@ class AnnotationWalker(ScopeWalker):
         return UNKNOWN
 
     def on_type_predicate(self, node: Node) -> int:
+        is_usable = self.text(node.child_by_field_name("name")) == self.guarded
         proven = self.visit(node.child_by_field_name("type"))
-        subject = self.text(node.child_by_field_name("name"))
-        return self.add((f.GUARD, "", proven)) if proven and subject == self.guarded else UNKNOWN
+        return self.add((f.GUARD, "", proven)) if proven and is_usable else UNKNOWN
 
     def type_parameters(self, node: Node, declarer: str) -> tuple[int, ...]:
         """Declares them as locals. A default stands in for a missing bound."""

@@ -103,9 +103,6 @@ class AssignmentWalker(ClassWalker):
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         if left is None or right is None:
             return self.visit_children(node)
-        if self.source.startswith((b"using ", b"await using "), node.start_byte):
-            self.bind_local(left, self.visit(right))
-            return UNKNOWN
         left = unwrapped(left)
         kind = left.type
         if kind == "identifier":
@@ -228,9 +225,9 @@ class AssignmentWalker(ClassWalker):
                 return self.visit_expecting(right, expected)
             if receiver in self.constructors:
                 self._extended[self.constructors[receiver]] = True
-            type = "method" if is_method and place.space != EXPORTS else "function"
+            role = "method" if is_method and place.space != EXPORTS else "function"
             self.bindings[right.id] = Binding(
-                place.space, name, key, node, place.parent, type, place.flags, place.this
+                place.space, name, key, node, place.parent, role, place.flags, place.this
             )
             value = self.visit_expecting(right, expected)
             return self.use(f.REFERENCES, value, line_of(key)) if self.in_function else value

@@ -24,6 +24,7 @@ Narrowing = list[tuple[Key, int]]
 Test = tuple[int, Narrowing, Narrowing]
 """A condition's value, and what holds when it is true and when it is false."""
 
+_MAX_NARROWINGS = 16
 _EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}
 _ASSERTION = re.compile(rb"(\w+\.)?(assert|invariant|ensure)[\w.]*\(")
 _NARROWINGS = frozenset({PROVEN, REFUTED, TAGGED, NOT_TAGGED, HAVING, LACKING})
@@ -123,11 +124,11 @@ class BranchWalker(CallWalker):
             second, right_true, right_false = self.test(right)
             self.locals.join([self.locals.undo(mark), {}])
             if operator == "&&":
-                return second, left_true + right_true, []
+                return second, (left_true + right_true)[-_MAX_NARROWINGS:], []
             return (
                 self.union((first, second)),
                 self._either(left_true, right_true),
-                left_false + right_false,
+                (left_false + right_false)[-_MAX_NARROWINGS:],
             )
         handlers = self.handlers
         first = handlers[left.kind_id](self, left)

@@ -10,6 +10,7 @@ from ingest.languages.typescript.vocabulary import (
     CONSTRUCTOR,
     FILTERED,
     IF_FUNCTION,
+    IN_CONTEXT,
     KEYED,
     SPREAD,
     WHOLE_MODULE,
@@ -54,30 +55,34 @@ class CallWalker(ExpressionWalker):
             name = self.source[node.start_byte : node.end_byte].decode()
             return self.lookup(name), name, node.start_point[0] + 1
         if kind == "super":
-            inherited = self.member(self.on_super(node), CONSTRUCTOR)
+            inherited = self.add((KEYED, CONSTRUCTOR, self.on_super(node)))
             return self.first(inherited, self.base), "super", line_of(node)
         if kind == "import":
             return self.add((f.EXTERNAL, "import")), kind, line_of(node)
         if kind == "non_null_expression" or kind == "instantiation_expression":
             return self.callee(node.named_children[0])
         value = self.visit(node)
-        if kind in WRAPPERS and (inner := unwrapped(node)).type == "identifier":
-            name = self.text(inner)
-            return self.add((IF_FUNCTION, "", self.lookup(name), value)), name, line_of(inner)
+        inner = unwrapped(node)
+        if inner.type == "member_expression":
+            inner = inner.named_children[-1]
         operator, name, *_ = self.expressions[value]
-        return value, name if operator in (MEMBER, f.NAME, KEYED) else "", node.end_point[0] + 1
+        if inner.type.endswith("identifier"):
+            name = self.text(inner)
+        elif operator not in (MEMBER, f.NAME, KEYED):
+            name = ""
+        return value, name, node.end_point[0] + 1
 
     def on_call_expression(self, node: Node) -> int:
         children = node.named_children
         function, written = children[0], children[-1]
         if len(children) > 2 and function.type in _OPERATIONS:
             return self._misread_call(function, children, written)
-        return self._call(function, children, written)
+        return self._call(function, children, written, self.expected.pop(node.id, UNKNOWN))
 
     def _misread_call(self, function: Node, children: list[Node], written: Node) -> int:
         """The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and other operators alike."""
         if function.type not in _OPERATIONS or not function.named_child_count:
-            return self._call(function, children, written)
+            return self._call(function, children, written, UNKNOWN)
         *earlier, operand = function.named_children
         for node in earlier:
             self.visit(node)
@@ -88,9 +93,10 @@ class CallWalker(ExpressionWalker):
         children = node.named_children
         function = node.child_by_field_name("constructor")
         written = node.child_by_field_name("arguments")
-        return self._call(function, children, written) if function else UNKNOWN
+        result = self.expected.pop(node.id, UNKNOWN)
+        return self._call(function, children, written, result) if function else UNKNOWN
 
-    def _call(self, function: Node, children: list[Node], written: Node | None) -> int:
+    def _call(self, function: Node, children: list[Node], written: Node | None, result: int) -> int:
         callee, name, line = self.callee(function)
         if written is None:
             nodes = []
@@ -103,7 +109,7 @@ class CallWalker(ExpressionWalker):
                     target = self.specialized(callee, child)
         if name in _PROTOTYPE_CALLS:
             self.read_prototype_call(name, [node for node in nodes if not node.is_extra])
-        arguments = self._arguments(target, nodes) if nodes else []
+        arguments = self._arguments(target, nodes, result) if nodes else []
         if name in _SPECIAL_CALLS and (
             special := self._special_call(callee, name, arguments, function, nodes, line)
         ):
@@ -118,7 +124,7 @@ class CallWalker(ExpressionWalker):
             return UNKNOWN
         return call if target == callee else self.call(target, *arguments)
 
-    def _arguments(self, callee: int, nodes: list[Node]) -> list[int]:
+    def _arguments(self, callee: int, nodes: list[Node], result: int) -> list[int]:
         """Functions are read last: their parameters take their types from the other arguments."""
         handlers = self.handlers
         arguments: list[int] = []
@@ -133,6 +139,8 @@ class CallWalker(ExpressionWalker):
                 arguments.append(handlers[node.kind_id](self, node))
         for position, node in waiting:
             expected = self.expected_of(callee, arguments, position)
+            if expected and result:
+                expected = self.add((IN_CONTEXT, "", expected, result))
             arguments[position] = self.visit_expecting(node, expected)
         return arguments
 

@@ -14,7 +14,9 @@ from ingest.languages.typescript.vocabulary import (
     BY_NAME,
     BY_NUMBER,
     CALL_MEMBER,
+    CONSTRUCTED,
     LITERAL,
+    MIXIN,
     SPREAD,
     VALUE,
 )
@@ -101,7 +103,7 @@ class ClassWalker(FunctionWalker):
         named = self.declared(declaration, f.TYPE_MEMBER)
         self.this_type = self.self_type(self.instance(named, *variables))
         self.base = UNKNOWN
-        declaration.bases = tuple(filter(None, self._bases(node, tags)))
+        declaration.bases = tuple(filter(None, self._bases(node, declaration, tags)))
         if body is not None:
             self._members(body, declaration.body, kind == "class")
         (
@@ -116,7 +118,7 @@ class ClassWalker(FunctionWalker):
         ) = outer
         self.locals.undo(mark)
 
-    def _bases(self, node: Node, tags: list[jsdoc.Tag]) -> list[int]:
+    def _bases(self, node: Node, declaration: Declaration, tags: list[jsdoc.Tag]) -> list[int]:
         bases = []
         for child in node.named_children:
             if child.type == "extends_type_clause":
@@ -126,7 +128,7 @@ class ClassWalker(FunctionWalker):
                     if clause.type == "implements_clause":
                         bases += self._base_types(clause)
                     elif not clause.is_extra:
-                        bases.append(self._superclass(clause))
+                        bases.append(self._superclass(clause, declaration))
         for tag in tags:
             if tag.kind == "implements":
                 bases.append(jsdoc.type_of(self, tag))
@@ -142,23 +144,22 @@ class ClassWalker(FunctionWalker):
         self.uses[count:] = [use for use in self.uses[count:] if (use[2],) not in named]
         return bases
 
-    def _superclass(self, clause: Node) -> int:
+    def _superclass(self, clause: Node, declaration: Declaration) -> int:
         parts = [part for part in clause.named_children if not part.is_extra]
         if not parts:
             return UNKNOWN
         self.base = self.callee(parts[0])[0]
         arguments = self.visit_each(parts[1]) if len(parts) > 1 else []
-        if self.expressions[self.base][0] != f.CALL:
-            return self.instance(self.base, *arguments)
-        # A mixin's result extends the classes passed to it.
-        classes, pending = [], [self.base]
-        for value in pending:
-            if self.expressions[value][0] in (f.CALL, f.NAME, f.MEMBER):
-                classes.append(value)
-            if self.expressions[value][0] == f.CALL:
-                pending += self.expressions[value][3:]
-        return self.intersection(
-            [self.first(self.instance(classes[0]), classes[0]), *map(self.instance, classes[1:])]
+        if self.in_function and self.locals.get(self.text(parts[0])) == self.base:
+            is_parameter = self.base not in self.named_locals
+            declaration.flags |= MIXIN if is_parameter else 0
+        if not self.base:
+            return UNKNOWN
+        constructed = self.add((CONSTRUCTED, "", self.base))
+        return (
+            self.first(self.instance(self.base, *arguments), constructed)
+            if arguments
+            else constructed
         )
 
     def _members(self, body: Node, space: str, is_class: bool) -> None:

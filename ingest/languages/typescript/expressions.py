@@ -1,6 +1,7 @@
 """Names, properties, operators and literals to facts."""
 
 import re
+from bisect import bisect_left
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -9,7 +10,7 @@ from ingest import facts as f
 from ingest.facts import MEMBER, NAME, REFERENCES, STRING, UNKNOWN
 from ingest.languages.typescript.annotations import AnnotationWalker
 from ingest.languages.typescript.scopes import Binding
-from ingest.languages.typescript.vocabulary import AWAITED, ELEMENT, KEYED, WHOLE_MODULE
+from ingest.languages.typescript.vocabulary import AWAITED, CONSTANT, ELEMENT, KEYED, WHOLE_MODULE
 from ingest.walker import Walker, line_of
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -23,7 +24,17 @@ WRAPPERS = frozenset(
     }
 )
 
-_FUNCTION_INSIDE = re.compile(rb"=>|function\b|\)\s*[{:]")
+_CLOSURE_MARKS = [
+    re.compile(pattern)
+    for pattern in (
+        rb"=>",
+        rb"function\b",
+        rb"class\b",
+        # A method's parameters.
+        rb"\((?<=[\w\]>]\()(?<!\bif\()(?<!\bfor\()(?<!\bwhile\()[^()]*(?:\([^()]*\)[^()]*)?\)\s*[{:]",
+        rb"\((?<=\w \()(?<!\bif \()(?<!\bfor \()(?<!\bwhile \()[^()]*\)\s*[{:]",
+    )
+]
 _SPECIAL_PROPERTIES = frozenset({"prototype", "constructor", "exports"})
 _MAX_TUPLE_ITEMS = 8
 
@@ -45,6 +56,10 @@ def unwrapped(node: Node) -> Node:
 class ExpressionWalker(AnnotationWalker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
+        self._closures = sorted(
+            [m.start() for mark in _CLOSURE_MARKS for m in mark.finditer(source)]
+        )
+        self._closures.append(len(source) + 1)
         self.yielded: list[int] = []
         self.expected: dict[int, int] = {}
         """The type that the context gives to the expression with a node id."""
@@ -63,7 +78,11 @@ class ExpressionWalker(AnnotationWalker):
 
     def holds_function(self, node: Node) -> bool:
         """Whether it may, and so has any use for an expected type."""
-        return _FUNCTION_INSIDE.search(self.source, node.start_byte, node.end_byte) is not None
+        return self.next_closure(node.start_byte) < node.end_byte
+
+    def next_closure(self, start: int) -> int:
+        """The first byte from `start` on that may belong to a function or class."""
+        return self._closures[bisect_left(self._closures, start)]
 
     def own_exports(self) -> int:
         return self.add((MEMBER, WHOLE_MODULE, self.add((f.IMPORT, ""))))
@@ -157,18 +176,23 @@ class ExpressionWalker(AnnotationWalker):
     def on_as_expression(self, node: Node) -> int:
         children = node.named_children
         type = self.visit(children[-1]) if len(children) > 1 else UNKNOWN
+        return self._cast(node, children[0], type)
+
+    def _cast(self, node: Node, inner: Node | None, type: int) -> int:
+        """A cast changes an object's type, but not which function or class a name stands for."""
         is_definition = node.id in self.bindings
-        value = self._visit_wrapped(node, children[0], type)
-        return value if is_definition else type or value
+        value = self._visit_wrapped(node, inner, type)
+        if is_definition or not type:
+            return value
+        is_named = self.expressions[value][0] in (NAME, MEMBER, CONSTANT)
+        return self.add((CONSTANT, "", type, value)) if is_named else type
 
     def on_satisfies_expression(self, node: Node) -> int:
         return self._visit_wrapped(node, inner_of(node), self.last_type(node))
 
     def on_type_assertion(self, node: Node) -> int:
         type = self.union(self.visit_each(node.named_children[0]))
-        is_definition = node.id in self.bindings
-        value = self._visit_wrapped(node, inner_of(node), type)
-        return value if is_definition else type or value
+        return self._cast(node, inner_of(node), type)
 
     def on_instantiation_expression(self, node: Node) -> int:
         children = node.named_children
@@ -208,7 +232,8 @@ class ExpressionWalker(AnnotationWalker):
         parts = self.expressions[left], self.expressions[right]
         if parts[0][0] != STRING and parts[1][0] != STRING:
             return UNKNOWN
-        content, interpolated = "", []
+        content = ""
+        interpolated: list[int] = []
         for position, part in zip((left, right), parts, strict=True):
             content += part[1] if part[0] == STRING else "{}"
             interpolated += part[2:] if part[0] == STRING else [position]

@@ -30,7 +30,7 @@ _ENTRY_FIELDS = ("source", "module", "main", "types", "typings", "browser")
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _NOT_PUBLISHED = re.compile(r"(^|/)(__)?(tests?|fixtures?|mocks?|templates?|testdata)(__)?/")
 _CONVENTIONAL_ALIASES = {"@": ("src", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
-_OUTLINES = {"react": "react.d.ts", "preact/hooks": "react.d.ts", "vue": "vue.d.ts"}
+_OUTLINED = {"preact/hooks": "react", "preact/compat": "react"}
 
 
 def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | None:
@@ -48,7 +48,7 @@ def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | Non
     if specifier.startswith(("#", "/")) or specifier.partition("/")[0] in _CONVENTIONAL_ALIASES:
         return None
     name = specifier.removeprefix("node:")
-    outline = engine.library_file(file.language, _OUTLINES[name]) if name in _OUTLINES else None
+    outline = engine.library_file(file.language, f"{_OUTLINED.get(name, name)}.d.ts")
     return Package(name if name.partition("/")[0] in NODE_MODULES else specifier, outline=outline)
 
 

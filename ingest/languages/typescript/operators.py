@@ -10,22 +10,28 @@ from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.operators import library_class
 from ingest.resolve.values import (
+    SELF,
     Class,
     External,
     Function,
     Instance,
     Intersection,
     Signature,
+    Slot,
     Tuple,
+    TypeVariable,
     Union,
     Value,
     alternatives,
+    intersection,
+    type_variables,
     union,
     upper_bound,
 )
 
 _ITERATORS = ("[Symbol.iterator]", "[Symbol.asyncIterator]")
 _MAX_NESTED_PROMISES = 3
+_MAX_MIXINS = 12
 
 
 def _object(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
@@ -84,6 +90,10 @@ def _indexed(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     value = engine.evaluate(file, e[2])
     found = members.find_declared(engine, value, v.BY_NUMBER, f.AS_VALUE)
     found = found or members.find_declared(engine, value, v.BY_NAME, f.AS_VALUE)
+    if found is None and type(value) is Record:
+        # Which function or class a key picks is not known, but which objects it may pick is.
+        objects = [one for one in value.values(engine) if type(one) not in (Function, Class)]
+        return union(objects)
     return _any_like(engine, engine.read(found))
 
 
@@ -136,6 +146,44 @@ def _if_function(engine: Engine, file: SourceFile, e: Expression) -> Value | Non
     return engine.refer(file, e[3])
 
 
+def _constructed(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    return intersection(_instances(engine, file, e[2], _MAX_MIXINS))
+
+
+def _instances(engine: Engine, file: SourceFile, position: int, depth: int) -> list[Value | None]:
+    """What `new` makes of an expression. A mixin's class also extends the mixin's argument."""
+    made: list[Value | None] = []
+    named = engine.refer(file, position)
+    for one in alternatives(upper_bound(engine.read(named))):
+        for part in one.members if type(one) is Intersection else (one,):
+            signature = generics.as_signature(engine, part)
+            made.append(part if type(part) is External else signature and signature.result)
+    if not depth or not any(type(m) is Instance and m.entity.flags & v.MIXIN for m in made):
+        return made
+    if type(named) is Slot:
+        engine.looked_up.add(named.entity.key)
+        file, position = named.entity.file, named.entity.declarations[0].value
+    operator, _, *operands = file.expressions[position]
+    if operator == f.CALL and len(operands) > 1:
+        made += _instances(engine, file, operands[1], depth - 1)
+    return made
+
+
+def _in_context(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    """Type variables that no argument binds take what the call's result is wanted to be."""
+    wanted = engine.evaluate(file, e[2])
+    if wanted is None or not type_variables(wanted):
+        return wanted
+    result = engine.evaluate(file, file.expressions[e[2]][2])
+    if type(result) is Instance and not any(result.arguments):
+        names = entities.type_parameters(engine, result.entity)
+        result = Instance(result.entity, tuple([TypeVariable(name) for name in names]))
+    found: dict[str, Value | None] = {}
+    generics.unify(engine, result, engine.evaluate(file, e[3]), found)
+    found.pop(SELF, None)
+    return wanted.substitute(found)
+
+
 def _this_of(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     signature = generics.as_signature(engine, engine.evaluate(file, e[2]))
     last = signature.parameters[-1] if signature and signature.parameters else None
@@ -154,6 +202,8 @@ OPERATORS = {
     v.CONSTANT: _constant,
     v.IF_FUNCTION: _if_function,
     v.THIS_PARAMETER: lambda engine, file, e: ThisParameter(engine.evaluate(file, e[2])),
+    v.CONSTRUCTED: _constructed,
+    v.IN_CONTEXT: _in_context,
     v.THIS_OF: _this_of,
     **narrowing.OPERATORS,
 }

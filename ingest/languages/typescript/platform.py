@@ -14,7 +14,7 @@ AbortController AbortSignal ArrayBuffer Atomics Audio AudioContext BigInt Blob B
 Buffer Bun CSS CanvasRenderingContext2D DOMException DOMMatrix DOMParser DOMRect DataView Date Deno
 Document Element EventSource EventTarget File FileReader FinalizationRegistry FormData Function
 Headers Image ImageData Infinity Intl JSON JSX Math MessageChannel MessagePort NaN Node NodeJS
-NodeList Notification OffscreenCanvas Path2D Proxy Range Reflect RegExp Request Response
+NodeList Notification OffscreenCanvas Path2D Range Reflect RegExp Request Response
 SharedArrayBuffer Symbol TextDecoder TextEncoder URL URLSearchParams WebAssembly WebSocket Window
 Worker XMLHttpRequest XMLSerializer __dirname __filename addEventListener after afterAll afterEach
 alert atob before beforeAll beforeEach btoa caches cancelAnimationFrame cancelIdleCallback

@@ -168,7 +168,7 @@ class ScopeWalker(Walker):
             return earlier
         outer = binding.outer or binding.whole
         symbol = self.symbol_of[key] = self.define(
-            binding.name,
+            binding.name or "unnamed",
             binding.type,
             binding.parent,
             binding.whole,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ingest import facts as f
+from ingest.budgets import MAX_UNION_MEMBERS
 from ingest.facts import Expression
 from ingest.languages.typescript.vocabulary import (
     BY_NAME,
@@ -24,8 +25,9 @@ from ingest.resolve.values import (
     fits,
     substitute_all,
     type_variables,
-    union,
 )
+
+_FIRST_VALUE = 3
 
 
 class Module(Value, frozen=True):
@@ -115,6 +117,12 @@ class Record(Value, frozen=True):
             return Slot(found.entity, {**bindings, **found.bindings})
         return found.substitute(bindings)
 
+    def values(self, engine: Engine) -> list[Value | None]:
+        keys = [key for key, _ in self._entries() if key != SPREAD]
+        if len(keys) > MAX_UNION_MEMBERS:
+            return []
+        return [engine.read(self.find(engine, key, f.AS_VALUE)) for key in keys]
+
     def counterpart(self, engine: Engine, given: Value, depth: int) -> Value | None:
         """Type variables are bound by comparing the members that mention them."""
         if type(given) is Record and (given.file, given.expression) == (self.file, self.expression):
@@ -138,20 +146,28 @@ class Record(Value, frozen=True):
         _, keys, _, *values = self.expression
         return list(zip(keys.split(","), values, strict=False))
 
+    def _places(self) -> dict[str, list[int]]:
+        """For each key, where its values stand in the expression."""
+        places: dict[str, list[int]] = {}
+        for place, (key, _) in enumerate(self._entries(), _FIRST_VALUE):
+            places.setdefault(key, []).append(place)
+        return places
+
     def _property(self, engine: Engine, name: str) -> Value | None:
-        entries = self._entries()
-        for key, position in reversed(entries):
-            if key == name and position:
-                return engine.refer(self.file, position)
-            if key == name:
-                # Unknown here, but its own methods may assign it.
-                entries = [e for e in entries[:1] if self.file.expressions[e[1]][0] == f.SPACE]
-                spaces = [engine.evaluate(self.file, space) for _, space in entries]
-                return members.find_declared(engine, union(spaces), name, f.AS_VALUE)
-            if key == SPREAD:
+        key = ("keys", self.file, id(self.expression))
+        places = engine.remember(key, self._places) or {}
+        own = places.get(name, [0])[-1]
+        spreads = places.get(SPREAD, [])
+        for place in reversed(spreads):
+            position = self.expression[place]
+            # An unknown value hides earlier spreads, but not what its own methods assign.
+            is_own_space = self.file.expressions[position][0] == f.SPACE
+            if place > own or (is_own_space and not self.expression[own]):
                 spread = engine.evaluate(self.file, position)
                 if found := members.find_declared(engine, spread, name, f.AS_VALUE):
                     return found
-        if name.startswith(("<", "[")):
+        if own:
+            return engine.refer(self.file, self.expression[own])
+        if name.startswith(("<", "[")) or BY_NAME not in places:
             return None
-        return engine.evaluate(self.file, dict(entries).get(BY_NAME, f.UNKNOWN))
+        return engine.evaluate(self.file, self.expression[places[BY_NAME][-1]])

@@ -23,10 +23,6 @@ _CLASSES = frozenset({"class_declaration", "abstract_class_declaration", "enum_d
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration"})
 _DECLARATIONS = frozenset({"lexical_declaration", "variable_declaration"})
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
-_CLOSURE = re.compile(
-    rb"=>|\b(function|class|interface|type|enum)\b"
-    rb"|[\n{,]\s*(async |get )?(?!if|for|while|switch|catch)\w+\([^()]*\)\s*[{:]"
-)
 _WRAPPER = re.compile(rb"([A-Z][\w$]*\.)*[\w$]+\s*[(<]")
 
 
@@ -70,11 +66,9 @@ class VariableWalker(BranchWalker):
 
     def read_statements(self, statements: list[Node]) -> None:
         if statements and self.home is None:
-            closure = _CLOSURE.search(
-                self.source, statements[0].start_byte, statements[-1].end_byte
-            )
-            if closure:
-                self._hoist(statements, closure.start())
+            closure = self.next_closure(statements[0].start_byte)
+            if self.typed or closure < statements[-1].end_byte:
+                self._hoist(statements, closure)
         handlers = self.handlers
         for statement in statements:
             handlers[statement.kind_id](self, statement)
@@ -204,7 +198,7 @@ class VariableWalker(BranchWalker):
         self.home = outer
         return UNKNOWN
 
-    on_variable_declaration = on_using_declaration = on_lexical_declaration
+    on_variable_declaration = on_lexical_declaration
 
     def _declarator(self, node: Node, statement: Node, keyword: bytes) -> None:
         children = node.named_children
@@ -217,6 +211,7 @@ class VariableWalker(BranchWalker):
             written is not None
             and written.type == "assignment_expression"
             and pattern.type == "identifier"
+            and ".prototype." not in self.text(written.named_children[0])
         ):
             targets.append(written.named_children[0])
             written = written.child_by_field_name("right")

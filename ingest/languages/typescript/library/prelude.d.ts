@@ -146,6 +146,12 @@ declare class Object {
   static groupBy<U>(items: Iterable<U>, key: (item: U) => unknown): Record<string, U[]>;
 }
 
+interface ProxyHandler<T> {
+  [trap: string]: (target: T) => unknown;
+}
+
+declare function Proxy<T>(target: T, handler: ProxyHandler<T>): T;
+
 declare class String {
   split(): string[];
   slice(): string;
