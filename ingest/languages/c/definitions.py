@@ -108,8 +108,7 @@ class CWalker(ExpressionWalker):
         return word in self.prepared.text[node.start_byte : min(end, node.start_byte + 200)].split()
 
     def linkage(self, node: Node) -> int:
-        is_static = self.has_word(node, b"static")
-        return f.PRIVATE if is_static else self.usual(node.start_byte)
+        return self.usual(node.start_byte) | (f.PRIVATE if self.has_word(node, b"static") else 0)
 
     # Functions.
 
@@ -268,7 +267,7 @@ class CWalker(ExpressionWalker):
 
     def prototype(self, node: Node, declared: Declarator) -> None:
         if self.is_header and self.record is None and not self.linkage(node) & f.PRIVATE:
-            self.declare(Declaration(names.PROTOTYPES, self.text(declared.name), f.ALIAS))
+            self.shares.add(names.prototype_share(self.text(declared.name)))
 
     def local(self, node: Node, declarator: Node, declared: Declarator) -> None:
         if declared.function is None and not self.has_word(node, b"extern"):

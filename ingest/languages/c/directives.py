@@ -29,7 +29,7 @@ KEYWORDS = frozenset(_KEYWORD_NAMES.split())
 _INCLUDE = re.compile(rb'#\s*include\w*\s*(?:([<"][^>"\n]+)[>"])?')
 _DEFINE = re.compile(rb"#\s*define\s+(\w+)(?:\(([^)]*)\)|[ \t]+([A-Za-z_]\w*)\s*(?:/[/*].*)?$)")
 _WORD = re.compile(
-    r"(\.|->|::|#|\b(?:struct|union|enum)\b)?\s*+\b([A-Za-z_]\w*+)(?!\s*(?:##|::))(\s*\()?"
+    r"((?:\.|->|::|#|\b(?:struct|union|enum)\b)\s*+)?\b([A-Za-z_]\w*+)(?!\s*(?:##|::))(\s*\()?"
 )
 _DECLARES = re.compile(r"\b(?!return|else|do|case|throw|new)\w+\s+$")
 _COMMENT_MARKS = re.compile(r"^[ \t]*[/*!]+<?|\*+/$|[-=*]{4,}", re.MULTILINE)

@@ -22,7 +22,7 @@ _PART = (
     rb"(?:operator\b\s*(?:\(\s*\)|[^(]++)|~?[A-Za-z_\x80-\xff][\w\x80-\xff]*+(?:\s*%b)?)" % _ANGLES
 )
 _ITEM = re.compile(
-    rb"(?P<word>(?:::)?%b(?:::\s*%b)*+)(?:\s*(?P<group>%b))?|%b|\[\[.*?\]\]|\[[^\]]*+\]|->|\S"
+    rb"(?P<word>(?:::)?%b(?:::\s*%b)*+)(?:\s*(?P<group>%b))?|%b|\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]|->|\S"
     % (_PART, _PART, PARENTHESES, PARENTHESES),
     re.DOTALL,
 )
@@ -94,13 +94,14 @@ class Head:
         if items and items[0].written == b"<":
             return Opens.BODY  # A template clause that is too intricate to find the end of.
         for index, item in enumerate(items):
-            if item.word in _OPENERS or item.written == b'"':
+            is_linkage = item.word == b"extern" and len(items) == index + 3
+            is_linkage = is_linkage and items[-1].written == b'"'
+            if item.word in _OPENERS or is_linkage:
                 self._hide_macros(items[:index])
-                if item.word == b"namespace" and has_body:
-                    self._hide([later for later in items[index + 2 :] if later.word])
-                    return Opens.NAMESPACE
-                if item.word or index + 2 == len(items):
-                    return Opens.BODY if item.word else Opens.NAMESPACE
+                if not is_linkage and not (item.word == b"namespace" and has_body):
+                    return Opens.BODY
+                self._hide([later for later in items[index + 2 :] if later.word])
+                return Opens.NAMESPACE
             if item.written in (b"=", b":", b",", b"->") or item.word == b"requires":
                 items, stop = items[:index], item.written
                 break

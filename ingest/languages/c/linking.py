@@ -34,8 +34,7 @@ def visible(engine: Engine, file: SourceFile, space: str, name: str, meaning: in
         return members.value_of(engine, declared, meaning)
     providers = engine.providers(names.name_share(space, name))
     if not declared and providers:
-        headers = [path for path in providers if names.is_header(path)]
-        declared = _declared_in(engine, _seen(engine, file, headers), space, name, meaning)
+        declared = _from_headers(engine, file, space, name, meaning)
         if declared and _settles(engine, declared):
             return members.value_of(engine, declared, meaning)
     linked = _linked(engine, file, space, name, meaning) if providers else None
@@ -86,26 +85,39 @@ def _settles(engine: Engine, declared: Sequence[Entity]) -> bool:
     return not all(entity.kind == f.ALIAS for entity in declared) and not any(
         entity.kind == f.FUNCTION
         and entity.flags & (f.PRIVATE | names.MACRO)
-        and engine.declared(entity.file, names.PROTOTYPES, entity.name)
+        and entity.file.path in engine.providers(names.prototype_share(entity.name))
         for entity in declared
     )
 
 
-def _seen(engine: Engine, file: SourceFile, headers: list[str]) -> list[str]:
-    """Which of the headers that define a name the file sees."""
+def _from_headers(
+    engine: Engine, file: SourceFile, space: str, name: str, meaning: int
+) -> list[Entity]:
+    providers = engine.providers(names.name_share(space, name))
+    seen = _seen(engine, file, [path for path in providers if names.is_header(path)])
+    if len(seen) > 1 and seen[0] not in includes.reach(engine, file).headers:
+        # It is in doubt, unless all but one define it only in some builds.
+        declared = _declared_in(engine, seen[:MAX_NAMESAKE_FILES], space, name, meaning)
+        usual = [entity for entity in declared if entity.flags & names.USUAL]
+        is_clear = len(seen) <= MAX_NAMESAKE_FILES and len({e.file for e in usual}) == 1
+        return usual if is_clear else []
+    return _declared_in(engine, seen, space, name, meaning)
+
+
+def _seen(engine: Engine, file: SourceFile, headers: Sequence[str]) -> list[str]:
+    """Those of some headers that the file reaches, or else those meant for its folder."""
     if not headers:
-        return headers
+        return []
     reach = includes.reach(engine, file)
     reached = [header for header in headers if header in reach.headers]
     if reached or reach.is_complete:
         return reached
-    # The code compiles, so it sees some definition: one that is meant for its folder.
     homes = {header: includes.home_of(header) for header in headers}
     meant = best(headers, lambda h: len(homes[h]) if file.path.startswith(homes[h]) else -1)
     if not meant and len(headers) == 1:
         is_near = common_depth(file.path, headers[0]) or not file.language.is_test(headers[0])
-        meant = headers if is_near else []
-    return meant if len(meant) == 1 else []
+        return [headers[0]] if is_near else []
+    return meant
 
 
 def _linked(engine: Engine, file: SourceFile, space: str, name: str, meaning: int) -> Value | None:
@@ -116,9 +128,10 @@ def _linked(engine: Engine, file: SourceFile, space: str, name: str, meaning: in
     if not file.facts.test:
         sources = [path for path in sources if not file.language.is_test(path)]
     if len(sources) < len(providers) and not includes.reach(engine, file).is_complete:
-        # Some header that was not reached may define it instead, so a far source proves nothing.
-        headers = [path for path in providers if names.is_header(path)]
-        if headers and not _seen(engine, file, headers):
+        # A header may define it instead, so without a prototype a far source proves nothing.
+        is_contested = any(map(names.is_header, providers))
+        prototypes = engine.providers(names.prototype_share(name)) if is_contested else ()
+        if is_contested and not _seen(engine, file, prototypes):
             sources = [path for path in sources if common_depth(file.path, path)]
     if len(sources) > 1:
         sources = _nearest(file, sources) or sources

@@ -23,7 +23,7 @@ _HIDDEN = re.compile(
 _NEVER = re.compile(rb"#\s*(?:el)?if\s+0\s*(?:$|/[/*])")
 _NEGATED = re.compile(rb"#\s*(?:ifndef|(?:el)?if\s*(?:!|1\b))").match
 _USUALLY_SET = re.compile(rb"__(?:linux|unix|GNUC|GLIBC|STDC)").search
-_WORD = re.compile(rb"\w+")
+_MACRO_NAME = re.compile(rb"/\*.*|//.*|\b(?!defined\b)([A-Za-z_]\w*)")
 _SPACE = re.compile(rb"\s*")
 
 
@@ -52,6 +52,8 @@ class _Branch(NamedTuple):
     is_dead: bool
     holds: bool
     """In a build with no options set."""
+    is_asked_for: bool
+    """It holds only if a macro is defined from outside, as against by comparing numbers."""
 
 
 def mask(source: bytes) -> Masked:
@@ -72,16 +74,19 @@ def mask(source: bytes) -> Masked:
         elif (directive := match["directive"]) in (b"include", b"include_next", b"define"):
             if not (conditionals and conditionals[-1][-1].is_dead):
                 masked.directives.append((start, written))
-                defined.add(match["name"])
+                if not any(branches[-1].is_asked_for for branches in conditionals):
+                    defined.add(match["name"])
         elif directive == b"endif" and conditionals:
             _choose_branches(masked, conditionals.pop(), span)
         elif directive and directive.startswith((b"if", b"el") if conditionals else b"if"):
             if directive.startswith(b"if"):
                 conditionals.append([])
             is_dead = _NEVER.match(written) or (conditionals[1:] and conditionals[-2][-1].is_dead)
-            is_set = _USUALLY_SET(written) or not defined.isdisjoint(_WORD.findall(written))
+            tested = [name in defined for name in _MACRO_NAME.findall(written)[1:] if name]
+            is_set = _USUALLY_SET(written) or (all if b"&&" in written else any)(tested)
             holds = directive == b"else" or bool(is_set) != bool(_NEGATED(written))
-            conditionals[-1].append(_Branch(start, end, bool(is_dead), holds))
+            is_asked_for = not holds and b"def" in written
+            conditionals[-1].append(_Branch(start, end, bool(is_dead), holds, is_asked_for))
     return masked
 
 

@@ -12,7 +12,6 @@ FIRST_CPP_FLAG = MACRO * 8
 
 GLOBAL = "::"
 """The space of a file's top-level names. That of namespace `a::b` is `::a::b::`."""
-PROTOTYPES = "<prototypes>"
 INCLUDES = "<includes>"
 
 _HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".ipp")
@@ -26,6 +25,10 @@ def name_share(space: str, name: str) -> str:
     """Given by the files that define a name which others can use. With no name, by all that
     open the namespace."""
     return f"c{space}{name}"
+
+
+def prototype_share(name: str) -> str:
+    return f"c-prototype {name}"
 
 
 def type_share(space: str, name: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ingest.languages.c.heads import PARENTHESES, Head, Opens
 from ingest.languages.c.masking import Masked, blank, mask
 
-_MAX_HEAD_BYTES = 20_000
+_MAX_HEAD_BYTES = 100_000
 _TABLE_BYTES = 200
 
 _HEAD = re.compile(rb"\s*+((?:[^{}();]++|%b|[()])*+)([{};])" % PARENTHESES)
@@ -25,10 +25,11 @@ _PLAIN_HEADS = {
 """Most heads need no repair. The key is whether a body follows."""
 _BRACE = re.compile(rb"[{}]")
 _LOWER_CASE_NAME = re.compile(rb"[a-z](?<![\w.][a-z])|[A-Z](?<!\w[A-Z])[A-Z\d_]*+[a-z]")
-_POINTER_ANNOTATION = re.compile(
-    rb"__(?<=[\w*] __)(?<!const __)(?<!struct __)(?<!static __)(?<!return __)(?<!extern __)"
-    rb"(?<!inline __)(?<!typedef __)(?<!union __)[a-z]+(?= \*)"
+_ANNOTATION = re.compile(
+    rb"__(?<!\w__)(?:user|iomem|force|rcu|percpu|bitwise|restrict(?:__)?|(?:maybe_|always_)?unused)"
+    rb"\b(?!\s*\()"
 )
+"""Those of kernels and system libraries, which stand anywhere in a type."""
 _STAND_IN = b"T f()"
 
 
@@ -48,7 +49,7 @@ class _Block(NamedTuple):
 def prepare(source: bytes) -> Prepared:
     """Cached, since the parse and the walk of a file both need it."""
     masked = mask(source)
-    for annotation in list(_POINTER_ANNOTATION.finditer(masked.text)):
+    for annotation in list(_ANNOTATION.finditer(masked.text)):
         blank(masked.text, *annotation.span())
     macro_functions = _repair_declarations(masked, source)
     return Prepared(bytes(masked.text), masked, macro_functions)
@@ -68,7 +69,9 @@ def _repair_declarations(masked: Masked, source: bytes) -> dict[int, str]:
             pass  # The rest of a constructor's member initializers, or of a variable's.
         elif closes:
             blank(text, start, end)
-        elif 0 < end - start < _MAX_HEAD_BYTES and not _PLAIN_HEADS[has_body](text, start, end):
+        elif 0 < end - start < _MAX_HEAD_BYTES and (
+            closed or not _PLAIN_HEADS[has_body](text, start, end)
+        ):
             head = Head(masked, start, end, blocks[-1].record)
             if closed is not None and closed.record is not None:
                 head.repair_after_record(closed.is_typedef)

@@ -47,7 +47,7 @@ class CppWalker(CppExpressionWalker):
         return UNKNOWN
 
     def linkage(self, node: Node) -> int:
-        return f.PRIVATE if self._is_anonymous else super().linkage(node)
+        return super().linkage(node) | (f.PRIVATE if self._is_anonymous else 0)
 
     def on_using_declaration(self, node: Node) -> int:
         written = node.named_children[-1] if node.named_child_count else None

@@ -31,7 +31,6 @@ class Go(Language):
     calling_a_type_converts = True
     operators = OPERATORS
     passing_operators = (names.RESULT,)
-    passing_operators = (names.RESULT,)
 
     def is_test(self, path: str) -> bool:
         return path.endswith("_test.go") or "/testdata/" in f"/{path}"

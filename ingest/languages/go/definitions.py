@@ -48,7 +48,8 @@ class GoWalker(StatementWalker):
 
     def _documented(self, parent: Node) -> Iterator[Node]:
         """The children, each with `_doc` set to the comment just above it, or else the group's."""
-        group_doc, comments, next_row = self._doc, [], -1
+        group_doc, next_row = self._doc, -1
+        comments: list[Node] = []
         for child in parent.named_children:
             row = child.start_point[0]
             if row > next_row:
