@@ -28,8 +28,9 @@ STOPPED = (
     "suite. Give a depth to walk on."
 )
 _SECTIONS = ("changed", "affected", "tests", "commands")
-_SECTION_CHARACTERS = 5000
+_SECTION_CHARACTERS = 4500
 _NEAREST_TESTS = 8
+_PROVEN_TESTS = 200
 _NEAREST_COMMANDS = 2
 _LISTED_NAMES = 8
 _MEMORIES = 4
@@ -113,7 +114,7 @@ def impact(
     changed += (Changed(path, "unread") for path in found.unread)
     tests = [step._replace(id=target_id(target)) for target, step in found.tests.items()]
     every = commands(found.tests, whole=not found.complete)
-    nearest = [] if section else commands(_nearest(found.tests, found.complete))[:_NEAREST_COMMANDS]
+    nearest = [] if section else commands(_nearest(found.tests, found.complete))
     affected = page("affected", found.affected, lambda step: _reached(view, step, service_of))
     services = Counter(service_of(step.id) for step in found.affected)
     about = [end for edit in found.edits for end in (edit.id, edit.now) if end]
@@ -125,7 +126,9 @@ def impact(
         services={service: count for service, count in services.most_common() if service},
         tests=page("tests", tests, lambda step: _reached(view, step, service_of)),
         possible_tests=sum(step.possible for step in tests),
-        nearest_commands=[command for command in nearest if command not in every],
+        nearest_commands=[command for command in nearest if command not in every][
+            :_NEAREST_COMMANDS
+        ],
         commands=page("commands", every, str),
         memories=Recalled() if section else recall(workspace, about, _MEMORIES),
         complete=found.complete,
@@ -133,11 +136,15 @@ def impact(
 
 
 def _nearest(tests: dict[Target, Step], complete: bool) -> list[Target]:
-    """Whole rings of equal distance, until there are a few; none unless they are a small part."""
+    """The proven tests if they are a small part of all, or else the closest, in whole rings."""
     ranks = [(step.possible, step.distance) for step in tests.values()]
     last = max(ranks[:_NEAREST_TESTS], default=(False, 0))
-    near = [t for t, rank in zip(tests, ranks, strict=True) if rank <= last]
-    return near if len(near) * 3 <= len(tests) or not complete else []
+    closest = [target for target, rank in zip(tests, ranks, strict=True) if rank <= last]
+    proven = [target for target, step in tests.items() if not step.possible]
+    few = len(tests) // 3 if complete else len(tests)
+    if 0 < len(proven) <= min(few, _PROVEN_TESTS):
+        return proven
+    return closest if len(closest) <= few else []
 
 
 def _reached(view: GraphView, step: Step, service_of: Callable[[str], str]) -> Reached:

@@ -66,11 +66,16 @@ def _hit(view: GraphView, node_id: str) -> Hit:
     from relatix.queries.overview.scope import is_test
 
     node = view.node(node_id) or Node(node_id, "", {})
-    summary = node.props.get("doc", "")
+    shown, summary = drawn(node), node.props.get("doc", "")
     if node.origin == "notes":
         summary = ", ".join(f"{name}: {value}" for name, value in node.props.items())
     return Hit(
-        **msgspec.structs.asdict(drawn(node)) | {"test": is_test(view, node_id)},
+        id=shown.id,
+        type=shown.type,
+        name=shown.name,
+        path=shown.path,
+        line=shown.line,
+        test=is_test(view, node_id),
         signature=_shortened(node.props.get("signature", ""), _SIGNATURE_CHARACTERS),
         summary=_shortened(summary, _SUMMARY_CHARACTERS),
     )

@@ -7,6 +7,7 @@ import pytest
 from relatix.errors import UsageError
 from relatix.limits import MAX_REPLY_CHARACTERS
 from relatix.operations.impact import IMPACT
+from relatix.operations.memory import ADD_MEMORY
 
 
 def rows(page):
@@ -181,6 +182,60 @@ def test_inherited_tests_and_hooks_run_under_their_collected_classes(open_projec
     )
     assert run_tests(project, project.ask(IMPACT, symbols=["used"])) == {"First::test_shared"}
     assert run_tests(project, project.ask(IMPACT, symbols=["prepared"])) == {"Second::test_other"}
+
+
+def test_a_call_by_name_selects_only_tests_that_make_the_object(open_project):
+    project = open_project(
+        {
+            "lib.py": """
+                class Disk:
+                    def flush(self): return 1
+                class Net:
+                    def flush(self): return 2
+                def drain(sink): return sink.flush()
+            """,
+            "test_lib.py": """
+                from lib import Disk, Net, drain
+                def test_disk(): assert drain(Disk())
+                def test_net(): assert drain(Net())
+                class TestPrepared:
+                    def setup_method(self): self.sink = Disk()
+                    def test_it(self): assert drain(self.sink)
+            """,
+        }
+    )
+    selected = run_tests(project, project.ask(IMPACT, symbols=["Disk.flush"]))
+    assert selected == {"test_disk", "TestPrepared::test_it"}
+
+
+def test_a_walk_that_stops_early_says_so_and_runs_the_whole_suite(shop, monkeypatch):
+    monkeypatch.setattr("relatix.queries.impact.reach.MAX_WALKED", 4)
+    reply = shop.reply(IMPACT, symbols=["rate"])
+    assert "lower bounds" in reply
+    assert reply.endswith("Run the tests:\npython -m pytest")
+
+
+def test_crosses_from_a_handler_to_the_clients_of_its_route(open_project):
+    project = open_project(
+        {
+            "api/pyproject.toml": '[project]\nname = "api"\n',
+            "api/app.py": """
+                from flask import Flask
+                app = Flask(__name__)
+                @app.get("/users/<id>")
+                def user(id): return id
+            """,
+            "web/pyproject.toml": '[project]\nname = "web"\n',
+            "web/client.py": 'import requests\ndef load(id): requests.get(f"/users/{id}")\n',
+        }
+    )
+    reached = {row.name: row for row in project.ask(IMPACT, symbols=["user"]).affected.rows}
+    assert (reached["load"].reason, reached["load"].service) == ("requests", "service:web")
+
+
+def test_brings_up_the_memories_about_the_change(shop):
+    shop.ask(ADD_MEMORY, text="The rate is fixed by law", about=["rate"])
+    assert "fixed by law" in shop.reply(IMPACT, symbols=["rate"])
 
 
 def test_a_hub_is_paged_within_the_ceiling(open_project):

@@ -29,7 +29,7 @@ _WEAKEST_SHARE = 0.25
 _TYPE_WORTH = {"file": 0.8, "variable": 0.7, "import": 0.7}
 _LOCAL_WORTH = 0.85
 _REPEAT_WORTH = 0.85
-_NAME_BONUS = 0.35
+_NAME_BONUS = 0.6
 _CENTRALITY_BONUS = 0.07
 
 
