@@ -53,17 +53,18 @@ _UNSUPPORTED = frozenset(_UNSUPPORTED_SUFFIXES.split())
 def classify(path: str) -> Literal["source", "manifest", "unsupported"] | None:
     name = path.rpartition("/")[2]
     _, dot, suffix = name.rpartition(".")
+    suffix = suffix.lower()
     if dot and suffix in _SOURCES:
         return "source"
     if _manifest_reader(name) is not None:
         return "manifest"
-    return "unsupported" if dot and suffix.lower() in _UNSUPPORTED else None
+    return "unsupported" if dot and suffix in _UNSUPPORTED else None
 
 
 def language_name(path: str) -> str:
     """The language that reads a source file or manifest, or "" if none does."""
     name = path.rpartition("/")[2]
-    return _SOURCES.get(name.rpartition(".")[2]) or _manifest_reader(name) or ""
+    return _SOURCES.get(name.rpartition(".")[2].lower()) or _manifest_reader(name) or ""
 
 
 @cache

@@ -15,6 +15,7 @@ from ingest.walker import summary
 
 _PROPERTY = re.compile(r"(property|^setter|^getter|^deleter)$", re.IGNORECASE)
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_TELLING_DEFAULTS = (f.NAME, f.MEMBER, f.CALL)
 _MARKER_BASES = re.compile(r"(\w+\.)*(Generic|Protocol|ABC|object)\b(?!\.)")
 
 
@@ -234,7 +235,9 @@ class PythonWalker(StatementWalker):
             spelled = self.text(parameter)
             name = spelled.lstrip("* ")
             value = type = self.annotation(annotation)
-            self.visit(default)
+            given = self.visit(default)
+            if annotation is None and given and self.expressions[given][0] in _TELLING_DEFAULTS:
+                value = given
             if receiver and not values and name == spelled:
                 values[name] = receiver
                 continue
@@ -263,7 +266,7 @@ class PythonWalker(StatementWalker):
         self.owner = self.container = declaration.symbol
         self.receiver, self.fields_space = context
         self.in_function = True
-        self.annotated = {name: value for name, value in parameters.items() if value}
+        self.annotated = {n: v for n, v in parameters.items() if v and v in declaration.parameters}
         self.globals, self.returned, self.yielded = set(), [], []
         mark = self.locals.mark()
         for name, value in parameters.items():
