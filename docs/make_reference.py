@@ -80,8 +80,6 @@ def tool_sections() -> Iterator[str]:
 def type_words(schema: dict[str, Any]) -> str:
     if "enum" in schema:
         return ", ".join(f"`{choice}`" for choice in schema["enum"])
-    if "anyOf" in schema:
-        return " or ".join(map(type_words, schema["anyOf"]))
     if "items" in schema:
         return f"list of {type_words(schema['items'])}"
     if "properties" in schema:

@@ -187,8 +187,8 @@ def export(
     write_documents({"": (f"{visible(line)}\n" for line in markdown_lines(memories))}, output)
 
 
-def _fact(text: str) -> dict[str, str]:
+def _fact(text: str) -> list[str]:
     parts = [part.strip() for part in text.split("|")]
     if len(parts) != 3:
         raise UsageError(f"--fact takes subject|relation|object, not {text[:80]!r}")
-    return dict(zip(("subject", "relation", "object"), parts, strict=True))
+    return parts

@@ -73,7 +73,8 @@ def text_of(key_part: bytes) -> str:
 
 
 def texts_of(key_parts: bytes) -> list[str]:
-    return list(map(bytes.decode, key_parts.translate(_LOWERED).split(b"\xff")))
+    # `END` comes out as a byte that no UTF-8 holds, and so decodes to its own escape.
+    return key_parts.translate(_LOWERED).decode("utf-8", "surrogateescape").split("\udcff")
 
 
 def edge_key(source: str, target: str, label: str) -> bytes:

@@ -104,19 +104,23 @@ class Notes:
         """The edges whose source (or target) starts with a prefix, sorted by that end."""
         return self._links(OUT if outgoing else IN, part(id_prefix))
 
-    def adjacent(self, node_id: str, outgoing: bool) -> list[tuple[str, str]]:
-        """The other end and label of each edge at a node, without orphans, building no records."""
+    def edges(self, node_id: str, outgoing: bool, orphans: bool = False) -> list[Edge]:
+        """The edges at a node, with those to absent code only if `orphans` is asked for."""
         prefix = (OUT if outgoing else IN) + part(node_id) + END
         skipped, found = len(prefix), []
         for key, value in self.rows.scan(prefix):
             other, label = layout.texts_of(key[skipped:])
-            if value:
-                ends = (node_id, other) if outgoing else (other, node_id)
-                link = self._in_force(*ends, label, value)
-                if link is None or self.is_orphan(link):
-                    continue
-            found.append((other, label))
+            edge = Edge(node_id, other, label) if outgoing else Edge(other, node_id, label)
+            if not value:
+                found.append(edge)
+            elif link := self._in_force(edge.source, edge.target, label, value):
+                found += [link.edge] if orphans or not self.is_orphan(link) else []
         return found
+
+    def adjacent(self, node_id: str, outgoing: bool) -> list[tuple[str, str]]:
+        """The other end and label of each edge at a node, without orphans."""
+        edges = self.edges(node_id, outgoing)
+        return [(edge.target if outgoing else edge.source, edge.label) for edge in edges]
 
     def is_orphan(self, link: Link) -> bool:
         """Whether an end is code that this checkout does not have."""

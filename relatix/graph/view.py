@@ -85,15 +85,12 @@ class GraphView:
         found: list[Edge] = []
         for outgoing in _sides(direction):
             edges = self._indexed_edges(node_id, outgoing, wanted)
-            written = [
-                link.edge
-                for link in notes.links(node_id, outgoing)
-                if (wanted is None or link.edge.label in wanted)
-                and (orphans or not notes.is_orphan(link))
-            ]
+            written = notes.edges(node_id, outgoing, orphans)
+            if wanted:
+                written = [edge for edge in written if edge.label in wanted]
             edges = _united(edges, written) if edges and written else edges or written
             # A loop is both outgoing and incoming, and is listed once.
-            found += (edge for edge in edges if edge.source != edge.target) if found else edges
+            found += [edge for edge in edges if edge.source != edge.target] if found else edges
         return found
 
     def adjacent(
@@ -152,7 +149,7 @@ class GraphView:
         avoid: Callable[[str], bool] | None = None,
     ) -> Paths:
         """Simple paths, shortest first. They pass through no node for which `avoid` is true."""
-        _check_search(max_depth, limit)
+        check_search(max_depth, limit)
         view = self.view()
         check_name("from", source)
         check_name("to", target)
@@ -200,10 +197,17 @@ class GraphView:
             *view._noted_candidates(type, wanted),
             *view._indexed_candidates(type, wanted),
         }
+
+        def fits(node: Node | None) -> bool:
+            if node is None or type and node.type != type:
+                return False
+            return wanted.items() <= node.props.items()
+
+        # An overlay is also found by the type and props that its writer gave it.
         return [
             node
             for node in filter(None, view.nodes(sorted(candidates)))
-            if (not type or node.type == type) and wanted.items() <= node.props.items()
+            if fits(node) or node.origin == "both" and fits(view.notes.node(node.id))
         ]
 
     def all_nodes(self) -> Iterator[Node]:
@@ -311,7 +315,7 @@ def _label_set(labels: Labels) -> set[str] | None:
     return {labels} if isinstance(labels, str) else set(labels)
 
 
-def _check_search(max_depth: int, limit: int) -> None:
+def check_search(max_depth: int, limit: int) -> None:
     if not isinstance(max_depth, int) or max_depth < 1:
         raise UsageError(f"max_depth must be from 1 to {limits.MAX_PATH_DEPTH}, not {max_depth!r}")
     if max_depth > limits.MAX_PATH_DEPTH:

@@ -23,13 +23,30 @@ _QUOTED_CHARACTERS = 80
 
 def parse_arguments(struct: type[StructT], given: Mapping[str, Any]) -> StructT:
     """Build the struct. Null counts as absent, and "3" will do for 3, as models send both."""
-    present = {name: value for name, value in given.items() if value is not None}
-    if present.keys() <= input_schema(struct)["properties"].keys():
+    properties = input_schema(struct)["properties"]
+    present = {
+        name: _in_shape(value, properties.get(name, {}))
+        for name, value in given.items()
+        if value is not None
+    }
+    if present.keys() <= properties.keys():
         try:
             return msgspec.convert(present, struct, strict=False)
         except msgspec.ValidationError as error:
             raise UsageError(_fault(struct, present) or str(error)) from None
     raise UsageError(_fault(struct, present))
+
+
+def _in_shape(value: Any, schema: dict[str, Any]) -> Any:
+    """One string will do for a list of them, and a row of values for an object's fields."""
+    if "items" in schema and isinstance(value, str):
+        return [value] if value else []
+    if not isinstance(value, list):
+        return value
+    if "items" in schema:
+        return [_in_shape(item, schema["items"]) for item in value]
+    fields = schema.get("properties", {})
+    return dict(zip(fields, value, strict=True)) if fields and len(fields) == len(value) else value
 
 
 @functools.cache
@@ -48,8 +65,9 @@ def _lean(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]
         # A struct's title and docstring are written for programmers.
         lean = {k: v for k, v in definition.items() if k not in ("title", "description")} | lean
     if "anyOf" in lean:
-        choices = [_lean(c, definitions) for c in lean.pop("anyOf") if c != {"type": "null"}]
-        lean = (choices[0] if len(choices) == 1 else {"anyOf": choices}) | lean
+        # Some clients cannot read unions, so the only one that an argument may have is with None.
+        (choice,) = (each for each in lean.pop("anyOf") if each != {"type": "null"})
+        lean = _lean(choice, definitions) | lean
     if "enum" in lean and all(isinstance(choice, str) for choice in lean["enum"]):
         lean = {"type": "string"} | lean
     if "properties" in lean:
@@ -86,9 +104,11 @@ def _fault(struct: type[msgspec.Struct], given: Mapping[str, Any]) -> str:
 def _expectation(schema: dict[str, Any]) -> str:
     if "enum" in schema:
         return "one of " + ", ".join(map(str, schema["enum"]))
-    if "anyOf" in schema:
-        return " or ".join(map(_expectation, schema["anyOf"]))
     words = _TYPE_WORDS.get(schema.get("type", ""), "a JSON value")
+    if fields := schema.get("items", {}).get("properties"):
+        words += f" of {{{', '.join(fields)}}}"
+    if "maxItems" in schema:
+        return f"{words} of {schema.get('minItems', 0)} to {schema['maxItems']} items"
     if "minimum" in schema and "maximum" in schema:
         return f"{words} from {schema['minimum']} to {schema['maximum']}"
     if "minimum" in schema:

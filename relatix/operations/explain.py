@@ -202,6 +202,8 @@ def _explanation_text(result: Explanation) -> str:
         lines.append(f"Unresolved calls: {listed_calls(result.unresolved)}")
     if is_uncalled(result):
         lines.append("No proven callers.")
+    if node.type == "service" and node.path:
+        lines.append(f"Its code is in {node.path}; overview with that path maps it.")
     return "\n".join(lines)
 
 

@@ -36,17 +36,17 @@ _DONE = {"confirm": "Confirmed", "reanchor": "Re-anchored", "retire": "Retired"}
 
 class NewMemory(Struct):
     text: str
-    about: Annotated[list[str] | str, Meta(description="Symbols or files")] = []
+    about: Annotated[list[str], Meta(description="Symbols or files")] = []
     kind: Kind = "fact"
     scope: Scope = "project"
     facts: list[Fact] = []
-    supersedes: Annotated[list[str] | str, Meta(description="Memory ids")] = []
+    supersedes: Annotated[list[str], Meta(description="Memory ids")] = []
     source: str = ""
 
 
 class MemoryQuery(Struct):
     query: str = ""
-    about: list[str] | str = []
+    about: Annotated[list[str], Meta(description="Symbols or files")] = []
     kind: Kind | None = None
     scope: Scope | None = None
     history: Annotated[bool, Meta(description="Include superseded")] = False
@@ -94,7 +94,7 @@ class MemoryEdit(Struct):
 
 
 def _add(workspace: Workspace, new: NewMemory) -> Added:
-    about, facts, supersedes = _listed(new.about), new.facts, _listed(new.supersedes)
+    about, facts, supersedes = new.about, new.facts, new.supersedes
     for name, given in (("about", about), ("facts", facts), ("supersedes", supersedes)):
         _check_count(name, len(given))
     if new.scope == "project":
@@ -122,11 +122,7 @@ def _add(workspace: Workspace, new: NewMemory) -> Added:
 
 
 def _search(workspace: Workspace, asked: MemoryQuery) -> FoundMemories:
-    views, query, names = (
-        scoped_views(workspace, asked.scope),
-        asked.query.strip(),
-        _listed(asked.about),
-    )
+    views, query, names = scoped_views(workspace, asked.scope), asked.query.strip(), asked.about
     _check_count("about", len(names))
     if names and "project" not in views:
         raise UsageError("global memories have no code anchors; leave out about, or the scope")
@@ -192,10 +188,6 @@ def _edit(workspace: Workspace, edit: MemoryEdit) -> Added:
     about = [subject.id for subject in old.about if subject.id in view]
     new = NewMemory(edit.text, about, kind, old.scope, facts, [old.id], source="edit")
     return _add(workspace, new)
-
-
-def _listed(given: list[str] | str) -> list[str]:
-    return given if isinstance(given, list) else [given] if given else []
 
 
 def _check_count(name: str, count: int) -> None:

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 from relatix.graph.checks import check_name
 from relatix.graph.records import Edge, Node, Path, Stopped
+from relatix.graph.view import check_search
 from relatix.limits import MAX_PATH_DEPTH, PAGE_ROWS
 from relatix.operations.operation import Operation
 from relatix.operations.paging import ROW_CHARACTERS, Cursor, Limit, Page, paginate, within_ceiling
@@ -43,6 +44,7 @@ def _query_paths(workspace: Workspace, query: PathsQuery) -> FoundPaths:
     view = workspace.graph.view()
     check_name("from", query.source)
     check_name("to", query.target)
+    check_search(query.max_depth, query.limit)
     source = resolve_name(view, query.source, workspace.root)
     target = resolve_name(view, query.target, workspace.root)
     found = view.paths(source.id, target.id, query.max_depth, query.label, limit=COUNTED_PATHS)

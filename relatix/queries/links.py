@@ -34,7 +34,7 @@ _HEADINGS = {
 _RANKS = {label: rank for rank, label in enumerate(_HEADINGS)}
 # Languages whose code calls each other's functions directly.
 _FAMILIES = (
-    {"javascript", "jsx", "typescript", "tsx", "vue", "svelte"},
+    {"javascript", "typescript", "vue", "svelte"},
     {"c", "cpp"},
     {"java", "kotlin", "scala"},
 )

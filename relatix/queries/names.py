@@ -12,8 +12,8 @@ from pathlib import Path
 from relatix.errors import RelatixError, UsageError
 from relatix.graph import GraphView, Node
 from relatix.limits import MAX_ID_BYTES
-from relatix.queries.drawing import number_prop
 from relatix.queries.route_names import routes_matching
+from relatix.queries.spans import spans_in
 
 _LISTED_CANDIDATES = 20
 _NEAR_NAMES = 5
@@ -101,12 +101,8 @@ def _at_line(graph: GraphView, name: str) -> list[str]:
 
 def _innermost(graph: GraphView, file: str, line: int) -> list[str]:
     """The smallest definitions that span the line; the file if there is none."""
-    spans: dict[str, int] = {}
-    for node in graph.nodes_in(file):
-        first = number_prop(node, "start_line") or number_prop(node, "line")
-        last = number_prop(node, "end_line")
-        if first and last and first <= line <= last and node.type != "route":
-            spans[node.id] = last - first
+    around = (span for span in spans_in(graph.nodes_in(file)) if span.start <= line <= span.end)
+    spans = {span.id: span.end - span.start for span in around}
     smallest = [node_id for node_id, span in spans.items() if span == min(spans.values())]
     inner = [a for a in smallest if not any(b.startswith(f"{a}.") for b in smallest)]
     return inner or [file]

@@ -4,14 +4,14 @@ import re
 
 from relatix.graph import GraphView
 
-_ROUTE = re.compile(r"(?:([A-Za-z]+|\*) +)?(/\S*)")
+_ROUTE = re.compile(r"(?:([A-Za-z]+|\*) +)?(?:https?://[^/\s]+)?(/\S*)")
 _PARAMETER = re.compile(r"\{.*\}|<.*>|\[.*\]|:.+")
 _ANY_METHOD = {"ANY", "ALL", "*"}
 _PLACEHOLDER = "{}"
 
 
 def routes_matching(graph: GraphView, text: str) -> list[str]:
-    """The ids of the routes that fit best: the same pattern, else those that serve the URL."""
+    """The routes that have the pattern, else serve the URL, else end so below a router's prefix."""
     match = _ROUTE.fullmatch(text)
     if not match:
         return []
@@ -25,7 +25,14 @@ def routes_matching(graph: GraphView, text: str) -> list[str]:
         if method in _ANY_METHOD or route.props.get("method") in {method, *_ANY_METHOD}
     }
     same = [route for route, segments in routes.items() if segments == wanted]
-    return same or [route for route, segments in routes.items() if _serves(segments, wanted)]
+    serving = [route for route, segments in routes.items() if _serves(segments, wanted)]
+    # Routers try a fixed segment before a parameter.
+    fewest = min((routes[route].count(_PLACEHOLDER) for route in serving), default=0)
+    return (
+        same
+        or [route for route in serving if routes[route].count(_PLACEHOLDER) == fewest]
+        or [route for route, segments in routes.items() if segments[-len(wanted) :] == wanted]
+    )
 
 
 def _segments(pattern: str) -> list[str]:

@@ -9,6 +9,8 @@ import msgspec
 from relatix.graph import GraphView, Node
 from relatix.limits import MAX_FILE_BYTES
 from relatix.queries.drawing import drawn, number_prop
+from relatix.queries.links import file_of
+from relatix.queries.spans import spans_in
 from relatix.queries.wording import shortened
 
 LINE_CHARACTERS = 240
@@ -23,7 +25,7 @@ class Sources:
     """Reads each file once, and only files of the index: a note cannot point it anywhere."""
 
     def __init__(self, graph: GraphView, root: Path | None) -> None:
-        self._index = graph.index
+        self._graph = graph
         self._root = root
         self._files: dict[str, list[str]] = {}
 
@@ -32,18 +34,26 @@ class Sources:
         return shortened("".join(self._lines(path)[number - 1 : number]).strip(), LINE_CHARACTERS)
 
     def of(self, node: Node) -> list[SourceLine]:
-        """A file, or a symbol from its first decorator on."""
-        lines = self._lines(node.props.get("path", "")) if node.origin != "notes" else []
-        first = number_prop(node, "start_line") or number_prop(node, "line") or 1
-        last = len(lines) if node.type == "file" else number_prop(node, "end_line") or first
-        return [SourceLine(*line) for line in enumerate(lines[first - 1 : last], first)]
+        """A file, each definition of a symbol, or a route with its handlers in the same file."""
+        path = node.props.get("path", "")
+        lines = self._lines(path) if node.origin != "notes" else []
+        if node.type == "file":
+            return [SourceLine(*line) for line in enumerate(lines, 1)]
+        handlers = (
+            self._graph.adjacent(node.id, "out", "handled_by") if node.type == "route" else ()
+        )
+        parts = [node, *(self._graph.require(each) for each in handlers if file_of(each) == path)]
+        numbers = {number for span in spans_in(parts) for number in range(span.start, span.end + 1)}
+        numbers.add(number_prop(node, "line") or 0)
+        return [SourceLine(n, lines[n - 1]) for n in sorted(numbers) if 0 < n <= len(lines)]
 
     def _lines(self, path: str) -> list[str]:
         # Slow to import, and a server starts without it.
         from ingest.text import decode
 
         if path not in self._files:
-            indexed = self._index is not None and self._index.node_type(path) == "file"
+            index = self._graph.index
+            indexed = index is not None and index.node_type(path) == "file"
             data = _read_inside(self._root, path) if indexed and self._root else b""
             self._files[path] = decode(data).removesuffix("\n").split("\n") if data else []
         return self._files[path]

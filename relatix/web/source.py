@@ -1,5 +1,6 @@
 """A node's source for the dashboard, as runs of text that the page colours."""
 
+from bisect import bisect_left
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -54,7 +55,7 @@ def _source(workspace: Workspace, query: SourceQuery) -> Source:
     view = workspace.graph.view()
     node = resolve_name(view, query.symbol, workspace.root)
     lines = Sources(view, workspace.root).of(node)
-    middle = query.line - lines[0].number if lines else 0
+    middle = bisect_left(lines, query.line, key=lambda line: line.number)
     start = max(0, min(middle - WINDOW_LINES // 2, len(lines) - WINDOW_LINES))
     end, lead = min(start + WINDOW_LINES, len(lines)), min(start, _LEAD_LINES)
     shown = drawn(node)

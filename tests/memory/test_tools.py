@@ -168,3 +168,12 @@ def test_the_commands_share_a_memory_with_a_teammate(make_project, run_relatix):
     found = json.loads(run_relatix("memory", "search", "odd", "--json", cwd=theirs).stdout)
     assert found["rows"][0]["source"] == "cli"
     assert "`a.py::f` (stale)" in run_relatix("memory", "export", cwd=theirs).stdout
+
+
+def test_a_fact_may_be_a_row_and_a_list_one_string(shop):
+    added = shop.add("Tax is rounded", about="tax", facts=[["tax", "rounds to", "cents"]])
+    assert [(fact.subject, fact.object) for fact in added.memory.facts] == [
+        ("cart.py::tax", "entity:cents")
+    ]
+    with pytest.raises(RelatixError, match=r"a list of \{subject, relation, object\}"):
+        shop.add("Tax is rounded", facts=[["tax", "rounds"]])

@@ -112,3 +112,53 @@ def test_huge_lines_are_cut_and_not_the_reply(make_project, ask):
         reply = ask(space, "explain", symbol="f")[1]
     assert len(reply) < MAX_REPLY_CHARACTERS // 3
     assert 'cursor "source:' in reply
+
+
+def test_every_definition_of_a_name_is_its_source_and_names_it(make_project, ask):
+    source = """
+        class Box:
+            @property
+            def size(self):
+                return self._size
+
+            def other(self):
+                pass
+
+            @size.setter
+            def size(self, value):
+                self._size = value
+    """
+    with Workspace.open(root=make_project({"box.py": source})) as workspace:
+        workspace.refresh()
+        result, _ = ask(workspace, "explain", symbol="box.py:11")
+    assert result.node.id == "box.py::Box.size"
+    assert [line.number for line in result.source.rows] == [2, 3, 4, 9, 10, 11]
+
+
+def test_a_route_is_explained_with_its_handler(make_project, ask):
+    source = """
+        from fastapi import APIRouter
+        router = APIRouter(prefix="/api/users")
+
+        @router.get("/{user_id}")
+        def read(user_id):
+            return user_id
+    """
+    with Workspace.open(root=make_project({"api.py": source})) as workspace:
+        workspace.refresh()
+        result, _ = ask(workspace, "explain", symbol="GET /users/:id")
+    assert result.node.id == "api.py::GET /api/users/{user_id}"
+    assert [line.number for line in result.source.rows] == [4, 5, 6]
+
+
+def test_possible_callers_come_from_the_languages_that_can_call(make_project, ask):
+    files = {
+        "box.ts": "export class Box { unpack() {} }",
+        "view.jsx": "export function draw(thing) { thing.unpack() }",
+        "job.py": "def run(thing):\n    thing.unpack()\n",
+    }
+    with Workspace.open(root=make_project(files)) as workspace:
+        workspace.refresh()
+        assert sections(ask(workspace, "explain", symbol="unpack")[0])["possible_callers"] == [
+            "draw"
+        ]

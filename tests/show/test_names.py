@@ -102,11 +102,16 @@ def test_empty_and_huge_names_are_refused(text):
         ("/users/{id}", ["DELETE /users/{id}", "GET /users/{id}"]),
         ("POST /users/{id}", []),
         ("POST /health", ["ANY /health"]),
+        ("GET http://localhost:8000/users/42", ["GET /users/{id}"]),
+        ("GET /v1/carts/7", ["GET /v1/carts/{id}"]),
+        ("GET /carts/{key}", ["GET /v1/carts/{id}"]),
+        ("GET /carts", []),
     ],
 )
 def test_routes(text, expected):
     graph = Graph()
-    for title in ("GET /users/{id}", "DELETE /users/{id}", "GET /users/me", "ANY /health"):
+    titles = "GET /users/{id}", "DELETE /users/{id}", "GET /users/me", "ANY /health"
+    for title in (*titles, "GET /v1/carts/{id}", "GET /v1/{table}/{id}"):
         method, pattern = title.split()
         graph.add_node(f"api.py::{title}", "route", {"method": method, "pattern": pattern})
     assert [node.id.removeprefix("api.py::") for node in match_name(graph, text)] == expected

@@ -38,6 +38,7 @@ def test_a_note_overlays_an_indexed_node_and_only_the_note_can_be_deleted(worksp
     graph.add_node("a.py::g", "mine", {"owner": "billing"})
     (found,) = graph.find("function", {"owner": "billing", "name": "g"})
     assert (found.origin, found.props["line"]) == ("both", "4")
+    assert graph.find("mine") == [found]
     graph.delete_node("a.py::g")
     assert graph.node("a.py::g").origin == "index" and graph.adjacent("a.py::g") == {"service:x"}
     with pytest.raises(RelatixError, match="comes from the source code"):

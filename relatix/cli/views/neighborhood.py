@@ -39,7 +39,7 @@ def draw_neighborhood(sheet: Sheet, shown: Neighborhood) -> None:
             sheet.row(trunk)
         _Tree(sheet, group).draw(first=False, last=group is under[-1])
     if not shown.groups:
-        sheet.row(Text(_MARGIN), Text("No such edges lead here or from here.", QUIET))
+        sheet.row(Text(_MARGIN), Text("No edges to draw.", QUIET))
 
 
 def card(
@@ -58,6 +58,8 @@ def card(
         rows.append((Text(_brief(signature), "green"), Text()))
     if doc:
         rows.append((Text(_brief(doc.strip().partition("\n\n")[0]), "italic"), Text()))
+    if node.type == "service" and node.path:
+        rows.append((Text(one_line(f"relatix overview {node.path} maps its code"), QUIET), Text()))
     for name, value in notes.items():
         rows.append((Text.assemble((f"{_brief(name)}: ", QUIET), _brief(value)), Text()))
     return rows
@@ -125,7 +127,7 @@ class _Tree:
         )
         text = name_text(branch.node)
         if not top and edge.label != "calls" and edge.label not in self._unsaid:
-            text.append(f"  {one_line(heading(edge.label, self._side))}", style)
+            text.append(f"  {one_line(heading(edge.label))}", style)
         if branch.repeated:
             text += self._sheet.glyphs(" ↺", QUIET)
         site = edge.lines[0] if upward and edge.lines else None
