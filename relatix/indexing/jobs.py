@@ -109,7 +109,7 @@ class ResolveJob(_RowJob):
         if not failure:
             try:
                 return self._resolver.resolve(path), ""
-            except StoreError:
+            except (StoreError, MemoryError):
                 raise
             except Exception as error:
                 failure = repr(error)
@@ -147,6 +147,8 @@ def _extract(path: str, data: bytes, problem: str) -> Extraction:
     if not problem:
         try:
             return extract(path, data)
+        except MemoryError:
+            raise
         except Exception as error:
             problem = f"it could not be read: {error!r}"
     return Extraction(b"", [], "", problem)

@@ -16,6 +16,7 @@ from typing import Any
 
 from relatix import limits
 from relatix.errors import RelatixError
+from relatix.indexing.worker import OUT_OF_MEMORY_STATUS
 
 _FILES_WORTH_A_WORKER = 24
 _MOST_FILES_IN_A_REQUEST = 24
@@ -88,6 +89,8 @@ class Worker:
         subject = notes.split("\0")[1]
         if sys.platform != "win32" and status == -signal.SIGPROF:
             return WorkerDied(subject, f"it took more than {self._seconds:g} s")
+        if status == OUT_OF_MEMORY_STATUS:
+            return WorkerDied(subject, "it ran out of memory")
         return WorkerDied(subject, "it crashed the parser" if subject else f"status {status}")
 
 

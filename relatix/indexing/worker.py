@@ -18,6 +18,8 @@ from typing import Any, BinaryIO, Protocol
 
 from relatix.errors import RelatixError
 
+OUT_OF_MEMORY_STATUS = 12
+
 _IDLE_SECONDS = 0.25
 _FILES_BETWEEN_FULL_COLLECTIONS = 4000
 # A finished job leaves its resolver behind, with all that it had loaded.
@@ -90,6 +92,8 @@ class _Session:
         _die_after(self._seconds)
         try:
             yield
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY_STATUS)  # A new process has the best chance with other files.
         finally:
             _die_after(0)
             _note("")
@@ -113,6 +117,8 @@ def main(seconds: float) -> None:
         method, *arguments = _next_request(requests, collector)
         try:
             reply = (None, getattr(session, method)(*arguments))
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY_STATUS)
         except Exception as failure:
             known = isinstance(failure, RelatixError)
             kind = type(failure) if known else RelatixError

@@ -56,6 +56,8 @@ def faulty_module(tmp_path, monkeypatch):
         def parse(path):
             if path == "crashes":
                 os.kill(os.getpid(), signal.SIGSEGV)
+            if path == "grows":
+                raise MemoryError
             while path == "hangs":
                 pass
             return path
@@ -77,13 +79,17 @@ def faulty_module(tmp_path, monkeypatch):
 
 def test_a_crash_or_hang_costs_only_its_file(make_project, faulty_module):
     fine = [f"file{number}" for number in range(60)]
-    paths, counts = [*fine[:20], "crashes", *fine[20:], "hangs"], []
+    paths, counts = [*fine[:20], "crashes", *fine[20:], "hangs", "grows"], []
     pool = Pool(make_project({}))
     try:
         results = list(pool.run("faulty:Job", (), paths, counts.append))
     finally:
         pool.close()
-    expected = {"crashes": "it crashed the parser", "hangs": "it took more than 0.3 s"}
+    expected = {
+        "crashes": "it crashed the parser",
+        "hangs": "it took more than 0.3 s",
+        "grows": "it ran out of memory",
+    }
     outcomes = [outcome for result in results for outcome in result.items()]
     assert sorted(outcomes) == sorted(({path: path for path in fine} | expected).items())
     assert counts[-1] == len(paths)
