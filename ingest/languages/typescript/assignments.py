@@ -16,7 +16,6 @@ from ingest.languages.typescript.vocabulary import (
     EXPORTS,
     EXTENSIONS,
     OBJECT,
-    THIS_PARAMETER,
     TYPE_OF,
     VALUE,
     WHOLE_MODULE,
@@ -26,6 +25,7 @@ from ingest.walker import line_of
 Holder = tuple[str, str]
 """The space and name of a declaration that assignments add to."""
 
+_COLLECTIONS = ("Map", "WeakMap", "Set")
 _KEEPING_OPERATORS = ("||=", "??=", "&&=")
 
 
@@ -35,13 +35,16 @@ class AssignmentWalker(ClassWalker):
         self._extended: dict[Holder, bool] = {}
         """Whether each is used as a constructor."""
         self._inherited: dict[Holder, list[int]] = {}
-        self._empty_arrays: set[Holder] = set()
+        self._empty_collections: dict[Holder, str] = {}
+        self._assigned_objects: set[Holder] = set()
         self._assigned_fields: list[Declaration] = []
 
     # Places.
 
     def note_variable(self, space: str, name: str, value: int) -> None:
         """`var proto = Shape.prototype` is another way to that prototype; likewise for exports."""
+        if kind := self._empty_kind(value):
+            self._empty_collections[space, name] = kind
         if not space and (self._prototype_holder(value) or self._is_exports(value)):
             place = self._place_of(value)
             if place is not None:
@@ -55,7 +58,7 @@ class AssignmentWalker(ClassWalker):
             return self.expressions[operands[0]][1], name
         if operator == f.MEMBER and operands[0] and (outer := self._holder(operands[0])):
             key = (joined(*outer), name)
-            return key if key in self.symbol_of else None
+            return key if key in self.symbol_of or key in self._assigned_objects else None
         if operator == f.MEMBER and self._is_exports(operands[0]):
             return EXPORTS, name
         return None
@@ -79,7 +82,10 @@ class AssignmentWalker(ClassWalker):
         if holder is None:
             return None
         self._extended[holder] = self._extended.get(holder, False) or is_prototype
-        parent = self.symbol_of.get(holder) or joined(self.prefix if holder[0] else "", holder[1])
+        is_local = "<" in holder[0]
+        parent = self.symbol_of.get(holder) or joined(
+            self.prefix if is_local else holder[0], holder[1]
+        )
         if is_prototype:
             this = self.self_type(receiver)
             place = self.places[this] = Place(joined(*holder), parent, this)
@@ -124,26 +130,34 @@ class AssignmentWalker(ClassWalker):
         if is_own and (name := self.computed_name(index)):
             return self._assign_property(node, left, name, right)
         receiver = self.visit(subject)
-        expected = UNKNOWN
-        if right.type == "function_expression" and receiver:
-            expected = self.add(
-                (f.SIGNATURE, "", UNKNOWN, self.add((THIS_PARAMETER, "", receiver)))
-            )
-        value = self.visit_expecting(right, self.indexed(receiver) if self.typed else expected)
+        if right.type == "function_expression":
+            self.given_this[right.id] = receiver
+        value = self.visit_expecting(right, self.indexed(receiver) if self.typed else UNKNOWN)
         self.grow(subject, receiver, [value])
         return value
 
-    def grow(self, subject: Node, array: int, items: list[int]) -> None:
-        """An array that starts empty takes the type of what is put in it."""
-        if not array or not any(items):
+    def grow(self, subject: Node, collection: int, items: list[int]) -> None:
+        """A collection that starts empty takes the type of what is put in it."""
+        if not collection or not any(items):
             return
-        operator, name, *operands = self.expressions[array]
-        if operator == f.COLLECTION and not operands and subject.type == "identifier":
-            self.locals.assign(self.text(subject), self.add((f.COLLECTION, name, *items)))
+        operator, name, *operands = self.expressions[collection]
         place = self.places.get(operands[0]) if operator == f.MEMBER else None
-        if place is not None and (place.space, name) in self._empty_arrays:
-            grown = self.add((f.COLLECTION, "Array", *items))
-            self.declare_variable(place.space, name, grown, "", place.flags | f.FIELD)
+        holder = (place.space, name) if place else ("", name) if operator == f.NAME else None
+        kind = self._empty_collections.get(holder) if holder else self._empty_kind(collection)
+        if not kind:
+            return
+        item = self.add((TYPE_OF, "", self.union(items)))
+        grown = self.library_instance(kind, *([UNKNOWN, item] if "Map" in kind else [item]))
+        if holder:
+            self.declare_variable(*holder, grown, "", (place.flags if place else 0) | f.FIELD)
+        elif subject.type == "identifier":
+            self.locals.assign(self.text(subject), grown)
+
+    def _empty_kind(self, value: int) -> str:
+        operator, name, *operands = self.expressions[value]
+        if operator == f.CALL and len(operands) == 1 and name in _COLLECTIONS:
+            return str(name)
+        return "Array" if operator == f.COLLECTION and not operands else ""
 
     def on_augmented_assignment_expression(self, node: Node) -> int:
         operator = node.child_by_field_name("operator")
@@ -241,7 +255,11 @@ class AssignmentWalker(ClassWalker):
             self.define_variable(binding, None, right, False)
             return self.slot(EXPORTS, name)
         type = self.documented_type(node)
-        outer, self.label = self.label, name
+        is_path = not self.in_function and left.type == "member_expression" and self._is_path(left)
+        outer, self.label = (
+            self.label,
+            self.text(left).replace(".prototype", "") if is_path else name,
+        )
         expected = self.member(receiver, name) if self.typed and kind == "object" else type
         value = self.visit_expecting(right, expected)
         self.label = outer
@@ -277,8 +295,10 @@ class AssignmentWalker(ClassWalker):
         declaration = Declaration(
             place.space, name, f.VARIABLE, "", self.first(type, value), flags, VALUE
         )
-        if not self.typed and self.expressions[declaration.value] == (f.COLLECTION, "Array"):
-            self._empty_arrays.add((place.space, name))
+        if not self.typed and (kind := self._empty_kind(declaration.value)):
+            self._empty_collections[place.space, name] = kind
+        if value and not self.in_function:
+            self._assigned_objects.add((place.space, name))
         if self.typed and may_change:
             self._assigned_fields.append(declaration)
         else:
@@ -367,7 +387,7 @@ class AssignmentWalker(ClassWalker):
     def _extend(self, declaration: Declaration, constructs: bool) -> None:
         holder = (declaration.space, declaration.name)
         body = joined(*holder)
-        if declaration.kind == f.VARIABLE and declaration.symbol:
+        if declaration.kind == f.VARIABLE and not declaration.flags & f.FIELD:
             parts = (declaration.value, self.space(body))
             declaration.value = self.intersection(parts if self.typed else parts[::-1])
         elif declaration.kind == f.FUNCTION:

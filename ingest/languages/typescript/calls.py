@@ -18,9 +18,11 @@ from ingest.languages.typescript.vocabulary import (
 from ingest.walker import line_of
 
 _TAKES_CONTEXT = FUNCTIONS | WRAPPERS | {"object", "array", "ternary_expression"}
-_SPECIAL_CALLS = frozenset(
-    {"require", "import", "call", "apply", "bind", "filter", "find", "findLast", "all", "push"}
+_GROWING_CALLS = frozenset({"push", "unshift", "add", "set"})
+_SPECIAL_CALLS = _GROWING_CALLS.union(
+    ("require", "import", "call", "apply", "bind", "filter", "find", "findLast", "all")
 )
+_TAKING_THIS = frozenset({"forEach", "map", "flatMap", "filter", "find", "some", "every"})
 _PROTOTYPE_CALLS = frozenset({"assign", "inherits", "setPrototypeOf"})
 _OPERATIONS = frozenset({"await_expression", "unary_expression", "binary_expression"})
 _NO_RECEIVER = ("this", "null", "undefined")
@@ -31,13 +33,15 @@ class CallWalker(ExpressionWalker):
         super().__init__(path, source, grammar)
         self.base = UNKNOWN
         """The class that `super(...)` constructs."""
+        self.given_this: dict[int, int] = {}
+        """What `this` is in the function with a node id."""
         self.required: set[int] = set()
         """What `require` calls gave."""
 
     def read_prototype_call(self, name: str, arguments: list[Node]) -> None:
         raise NotImplementedError
 
-    def grow(self, subject: Node, array: int, items: list[int]) -> None:
+    def grow(self, subject: Node, collection: int, items: list[int]) -> None:
         raise NotImplementedError
 
     def callee(self, node: Node) -> tuple[int, str, int]:
@@ -55,7 +59,7 @@ class CallWalker(ExpressionWalker):
             name = self.source[node.start_byte : node.end_byte].decode()
             return self.lookup(name), name, node.start_point[0] + 1
         if kind == "super":
-            inherited = self.add((KEYED, CONSTRUCTOR, self.on_super(node)))
+            inherited = self.member(self.on_super(node), CONSTRUCTOR)
             return self.first(inherited, self.base), "super", line_of(node)
         if kind == "import":
             return self.add((f.EXTERNAL, "import")), kind, line_of(node)
@@ -97,11 +101,13 @@ class CallWalker(ExpressionWalker):
         return self._call(function, children, written, result) if function else UNKNOWN
 
     def _call(self, function: Node, children: list[Node], written: Node | None, result: int) -> int:
-        callee, name, line = self.callee(function)
         if written is None:
             nodes = []
         else:
             nodes = written.named_children if written.type == "arguments" else [written]
+        if nodes and nodes[-1].type == "this":
+            self._pass_this(function, nodes)
+        callee, name, line = self.callee(function)
         target = callee
         if len(children) > 2 or written is None:
             for child in children:
@@ -123,6 +129,17 @@ class CallWalker(ExpressionWalker):
         ):
             return UNKNOWN
         return call if target == callee else self.call(target, *arguments)
+
+    def _pass_this(self, function: Node, arguments: list[Node]) -> None:
+        """`function () {}.bind(this)` and `items.forEach(function () {}, this)`."""
+        if function.type != "member_expression":
+            return
+        subject, property = function.named_children[0], function.named_children[-1]
+        name = self.text(property)
+        if name in ("bind", "call", "apply") and len(arguments) == 1:
+            self.given_this[unwrapped(subject).id] = self.this
+        elif name in _TAKING_THIS and len(arguments) == 2:
+            self.given_this[arguments[0].id] = self.this
 
     def _arguments(self, callee: int, nodes: list[Node], result: int) -> list[int]:
         """Functions are read last: their parameters take their types from the other arguments."""
@@ -190,9 +207,10 @@ class CallWalker(ExpressionWalker):
                 passed,
                 line,
             )
-        if name == "push":
-            self.grow(subject, receiver, arguments)
-        if not receiver or name in ("push", "require", "import"):
+        if name in _GROWING_CALLS:
+            self.grow(subject, receiver, arguments[1:] if name == "set" else arguments)
+            return UNKNOWN
+        if not receiver or name in ("require", "import"):
             return UNKNOWN
         call = self.use_call(callee, name, arguments, line)
         if name == "bind":

@@ -26,6 +26,7 @@ _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_
 _FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})
 _SIGNATURES = frozenset({"call_signature", "construct_signature"})
 _MODIFIER_FLAGS = {b"static": f.STATIC, b"private": f.PRIVATE, b"abstract": f.ABSTRACT}
+_CLASS_STATE = ("owner", "prefix", "label", "adopter", "this", "this_type", "base", "generics")
 _ITSELF = "<this>"
 
 
@@ -79,16 +80,7 @@ class ClassWalker(FunctionWalker):
             declaration.flags, declaration.meanings = f.INTERFACE, f.AS_TYPE
         self.declare(declaration)
         mark = self.locals.mark()
-        outer = (
-            self.owner,
-            self.prefix,
-            self.label,
-            self.adopter,
-            self.this,
-            self.this_type,
-            self.base,
-            self.generics,
-        )
+        outer = {attribute: getattr(self, attribute) for attribute in _CLASS_STATE}
         self.owner = self.prefix = symbol
         self.label = self.adopter = ""
         written = node.children_by_field_name("decorator")
@@ -106,16 +98,7 @@ class ClassWalker(FunctionWalker):
         declaration.bases = tuple(filter(None, self._bases(node, declaration, tags)))
         if body is not None:
             self._members(body, declaration.body, kind == "class")
-        (
-            self.owner,
-            self.prefix,
-            self.label,
-            self.adopter,
-            self.this,
-            self.this_type,
-            self.base,
-            self.generics,
-        ) = outer
+        vars(self).update(outer)
         self.locals.undo(mark)
 
     def _bases(self, node: Node, declaration: Declaration, tags: list[jsdoc.Tag]) -> list[int]:

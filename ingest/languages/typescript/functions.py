@@ -80,6 +80,8 @@ class FunctionWalker(VariableWalker):
         return self.add((f.SIGNATURE, "", declaration.value, *declaration.parameters))
 
     def _contextual_this(self, node: Node, expected: int) -> int:
+        if given := self.given_this.pop(node.id, UNKNOWN):
+            return given
         has_own = expected and node.type != "arrow_function"
         return self.add((THIS_OF, "", expected)) if has_own else UNKNOWN
 

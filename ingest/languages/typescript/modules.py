@@ -30,7 +30,7 @@ _ENTRY_FIELDS = ("source", "module", "main", "types", "typings", "browser")
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _NOT_PUBLISHED = re.compile(r"(^|/)(__)?(tests?|fixtures?|mocks?|templates?|testdata)(__)?/")
 _CONVENTIONAL_ALIASES = {"@": ("src", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
-_OUTLINED = {"preact/hooks": "react", "preact/compat": "react"}
+_OUTLINED = {"@angular/core": "angular", "preact/hooks": "react", "preact/compat": "react"}
 
 
 def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | None:

@@ -113,7 +113,9 @@ class VariableWalker(BranchWalker):
         words = [child.type for child in node.children]
         item = self.element(iterable) if "of" in words else self.library_instance("String")
         mark = self.locals.mark()
-        bind = self.bind_local if node.child_by_field_name("kind") else self.assign_to
+        bind = self.bind_local if "let" in words or "const" in words else self.assign_to
+        if "var" in words:
+            bind = self._bind_var
         self.destructure(
             node.child_by_field_name("left"), self.awaited(item) if "await" in words else item, bind
         )
@@ -132,6 +134,10 @@ class VariableWalker(BranchWalker):
 
     def bind_local(self, name: Node, value: int) -> None:
         self.declare_local(self.text(name), value)
+
+    def _bind_var(self, name: Node, value: int) -> None:
+        """A `var` outlives its loop."""
+        self.locals.assign(self.text(name), value)
 
     def with_default(self, value: int, default: Node | None) -> int:
         """A default gives a type, but does not prove which function is passed."""

@@ -22,7 +22,7 @@ PROVEN = OBJECT + 15  # ; value, guard. Like NARROW and EXCLUDE, for types that 
 REFUTED = OBJECT + 16
 THIS_PARAMETER = OBJECT + 17  # ; type. It goes after the other parameters of a SIGNATURE.
 THIS_OF = OBJECT + 18  # ; something callable
-KEYED = OBJECT + 19  # a name such as `[Symbol.iterator]`, if it is declared; what is indexed
+KEYED = OBJECT + 19  # a computed name such as `[Symbol.iterator]`; what is indexed
 CONSTRUCTED = OBJECT + 20  # ; what a class extends, which may be a mixin's result
 IN_CONTEXT = OBJECT + 21  # ; EXPECTED, the type that the context gives to its call
 

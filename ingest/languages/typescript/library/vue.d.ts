@@ -16,4 +16,5 @@ declare function readonly<T>(value: T): T;
 declare function markRaw<T>(value: T): T;
 declare function toRaw<T>(value: T): T;
 declare function unref<T>(value: T | Ref<T>): T;
+declare function inject<T>(key: unknown, fallback?: T): T;
 declare function defineComponent<T>(options: T): T;
