@@ -9,6 +9,7 @@ from ingest.resolve.engine import Engine
 
 Table = dict[str, Any]
 
+STANDARD_CRATES = ("std", "core", "alloc")
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
 

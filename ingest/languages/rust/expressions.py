@@ -1,5 +1,7 @@
 """Walks expressions and statements."""
 
+import re
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -16,6 +18,7 @@ _OPERATOR_METHODS = {
 _FILLING_METHODS = ("push", "push_back", "push_front", "insert")
 _MAX_ARMS = 4
 """How many arms of a `match` are asked for its type."""
+_DEFAULT = re.compile(rb"(\{\s*)?Default::default\(\)(\s*\})?")
 _PATHS = ("identifier", "scoped_identifier")
 
 
@@ -29,11 +32,11 @@ class ExpressionWalker(PatternWalker):
 
     def visit_as(self, node: Node | None, expected: int) -> int:
         """An expression whose type the context fixes, which decides whose `default` runs."""
-        if node and expected and self.source.startswith(b"Default::default()", node.start_byte):
-            callee = self.add((names.ASSOCIATED, "default", expected, self.scope, 0, 0))
-            if node.end_byte - node.start_byte == len("Default::default()"):
-                return self.use_call(callee, "default", (), line_of(node))
-        return self.visit(node)
+        if not (node and expected and _DEFAULT.fullmatch(self.source, *node.byte_range)):
+            return self.visit(node)
+        callee = self.add((names.ASSOCIATED, "default", expected, self.scope, UNKNOWN, UNKNOWN))
+        line = line_of(node.named_children[0] if node.type == "block" else node)
+        return self.use_call(callee, "default", (), line)
 
     # Names and literals.
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.rust import names
-from ingest.languages.rust.crates import join
+from ingest.languages.rust.crates import STANDARD_CRATES, join
 from ingest.languages.rust.macros import MacroWalker
 from ingest.walker import line_of
 
@@ -20,6 +20,8 @@ class ImportWalker(MacroWalker):
         super().__init__(path, source, grammar)
         self.holder = ""
         """The space that items are declared in."""
+        self.standard_globs: list[Declaration] = []
+        """Declared last, since the outline offers more names than the real module has."""
         folder, name = posixpath.split(path)
         # Any file can be the root of a crate, whose modules lie beside it.
         self.module_folders = [folder] if name in _FOLDER_OWNERS else [path[:-3], folder]
@@ -107,5 +109,7 @@ class ImportWalker(MacroWalker):
         self.use(f.IMPORTS, self.add((names.USED, "", start, module, item)), line)
         if len(path) == 1 and not alias:
             return  # It only passes on a macro, or a crate that is visible anyway.
+        is_late = name == f.WILDCARD and path[0] in STANDARD_CRATES
+        declare = self.standard_globs.append if is_late else self.declare
         for one in dict.fromkeys([name, names.UNNAMED] if alias else [name]):
-            self.declare(Declaration(self.holder, one, f.ALIAS, "", target, flags, meanings))
+            declare(Declaration(self.holder, one, f.ALIAS, "", target, flags, meanings))

@@ -73,7 +73,9 @@ def associated_type(engine: Engine, of: Value, name: str, depth: int = 0) -> Val
         ):
             held = entities.held_value(engine, declared)
             bindings = {**entities.bindings_of(engine, bound), SELF: of}
-            return TypeVariable(f"::{name}", held and held.substitute(bindings))
+            held = held and held.substitute(bindings)
+            is_default = type(held) is Instance and not impls.is_trait(held)
+            return held if is_default else TypeVariable(f"::{name}", held)
     head = head_of(of)
     found = []
     for offer in impls.offers(engine, head, name, f.AS_TYPE) if head else ():

@@ -57,6 +57,7 @@ class RustWalker(ImportWalker):
 
     def walk(self, root: Node) -> None:
         self._visit_module(root)
+        self.declarations += self.standard_globs
         for field in self._fields:
             if self.symbols[field.symbol].type != "variable":
                 field.symbol = ""  # A method of the same name has the id.
@@ -179,7 +180,7 @@ class RustWalker(ImportWalker):
         self._read_parameters(node.child_by_field_name("parameters"), function)
         written_result = node.child_by_field_name("return_type")
         result = self.visit(written_result)
-        value = self.visit(node.child_by_field_name("body"))
+        value = self.visit_as(node.child_by_field_name("body"), result)
         if "Router" in self.text(written_result):
             # Only routers need their origin; for the rest, an edit of a body stays in its file.
             result = self.add((names.RETURNS, "", result, value or self.same(*self.returned)))
@@ -268,7 +269,10 @@ class RustWalker(ImportWalker):
         flags = names.EXPORTED if "macro_export" in self._attributes else 0
         self.declare(Declaration(names.MACROS, name, f.FUNCTION, symbol, flags=flags))
         outer, self.owner = self.owner, symbol
-        for rule in node.named_children:
+        rules = [child for child in node.named_children if child.type == "macro_rule"]
+        if rules:
+            self.remember_template(name, rules)
+        for rule in rules:
             if template := rule.child_by_field_name("right"):
                 self.keep_template_calls(template)
         self.owner = outer
@@ -398,15 +402,14 @@ class RustWalker(ImportWalker):
         is_blanket = self.expressions[itself][0] == f.TYPE_VARIABLE
         key = names.BLANKET + trait_name if is_blanket else name
         block = Declaration(names.IMPLS, key, f.EXTENSION, "", itself, body=self.holder)
-        block.bases = (self.visit(trait),) if trait else ()
+        implemented = self.visit(trait)
+        block.bases = (implemented,) if trait else ()
         block.flags = names.FOR_REFERENCE if target.type == "reference_type" else 0
         self.declare(block)
         self._members = Members(target, trait_name, f"{self.text(trait)} {self.text(target)}")
         scope = self.scope
         if trait:
-            own = Declaration(
-                f"{self.holder} trait", names.IMPLEMENTED, f.ALIAS, "", block.bases[0]
-            )
+            own = Declaration(f"{self.holder} trait", names.IMPLEMENTED, f.ALIAS, "", implemented)
             self.scope = self.enclose(self.space(self.declare(own).space), scope)
         self.visit(body)
         self.scope = scope

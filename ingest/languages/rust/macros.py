@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Range
@@ -21,7 +22,13 @@ _SEPARATORS = (",", ";", "=>", ":")
 _MAY_NAME_SOMETHING = re.compile(rb"[(.A-Z]|::")
 _STRINGS = re.compile(rb'"(?:[^"\\]|\\.)*"', re.S)
 _PLACEHOLDER = re.compile(r"(?<!\{)\{\w*(:[^{}]*)?\}")
+_PARAMETER = re.compile(r"\$(\w+)\s*:\s*\w+")
+_VARIABLE = re.compile(r"\$(\w+)")
+_MAY_DEFINE = re.compile(
+    r"\b(fn|struct|enum|union|trait|impl|type|mod|macro_rules)\b|=\s*(move )?\|"
+)
 _MAX_NESTING = 16
+_MAX_EXPANSION = 1000
 
 
 class MacroWalker(ExpressionWalker):
@@ -29,6 +36,7 @@ class MacroWalker(ExpressionWalker):
         super().__init__(path, source, grammar)
         self._parser = Parser(grammar)
         self._nesting = 0
+        self._templates: dict[str, tuple[list[str], str]] = {}
         self.in_code = False
         """Whether the walk is among statements, rather than among a module's or impl's items."""
         self.static_wrapper = ""
@@ -72,9 +80,13 @@ class MacroWalker(ExpressionWalker):
         elif name in _MATCHING:
             self._read_match(tokens)
         elif self.in_code and self.source[tokens.start_byte] != ord("{"):
-            return self._result(name, self._read_arguments(tokens, name))
-        elif not self._read_statements(tokens) and self.in_code:
-            self._read_pieces(tokens)
+            arguments = self._read_arguments(tokens, name)
+            return self._expand(name, tokens) or self._result(name, arguments)
+        elif not self._read_statements(tokens):
+            if self.in_code:
+                self._read_pieces(tokens)
+            elif self.source[tokens.start_byte] == ord("("):
+                self._read_list(tokens)
         return UNKNOWN
 
     def _result(self, name: str, arguments: list[int]) -> int:
@@ -102,12 +114,41 @@ class MacroWalker(ExpressionWalker):
         gives_value = name in ("vec", "format") or name in _PASSING or name in _RESULT_PARTS
         if not gives_value and not _MAY_NAME_SOMETHING.search(_STRINGS.sub(b"", text)):
             return []
-        with self._parsed(b"[%s\n];" % text, tokens) as root:
-            if not root.has_error:
-                return self.visit_each(root.children[0].children[0])
-        if not self._read_statements(tokens):
+        values = self._read_list(tokens)
+        if values is None and not self._read_statements(tokens):
             self._read_pieces(tokens)
-        return []
+        return values or []
+
+    def _read_list(self, tokens: Node) -> list[int] | None:
+        with self._parsed(b"[%s\n];" % self._inside(tokens), tokens) as root:
+            return None if root.has_error else self.visit_each(root.children[0].children[0])
+
+    def remember_template(self, name: str, rules: list[Node]) -> None:
+        """A macro with one plain rule is expanded where this file uses it, to learn its value."""
+        self._templates.pop(name, None)
+        left, right = (self.text(rules[0].child_by_field_name(side)) for side in ("left", "right"))
+        parameters = [_PARAMETER.fullmatch(one.strip()) for one in left[1:-1].split(",")]
+        if len(rules) == 1 and (all(parameters) or not left[1:-1].strip()):
+            self._templates[name] = [one[1] for one in parameters if one], right[1:-1]
+
+    def _expand(self, name: str, tokens: Node) -> int:
+        if name not in self._templates:
+            return UNKNOWN
+        parameters, template = self._templates[name]
+        marks = [token.start_byte for token in tokens.children if token.type == ","]
+        pieces = pairwise([tokens.start_byte, *marks, tokens.end_byte - 1])
+        written = (self.source[start + 1 : end].decode(errors="replace") for start, end in pieces)
+        given = dict(zip(parameters, written, strict=False))
+        text = _VARIABLE.sub(lambda found: given.get(found[1], found[1]), template)
+        if len(text) > _MAX_EXPANSION or _MAY_DEFINE.search(text):
+            return UNKNOWN
+        templates, used = self._templates, len(self.uses)
+        self._templates = {}
+        with self._parsed(b"{%s\n}" % text.encode(), tokens) as root:
+            value = UNKNOWN if root.has_error else self.visit(root.children[0])
+        self._templates = templates
+        del self.uses[used:]
+        return value
 
     def _read_statements(self, tokens: Node) -> bool:
         """Whether the tokens are plain code. If not, only whole items among them are read."""

@@ -120,6 +120,8 @@ class Lookup(NamedTuple):
                 seen = [choice for choice in choices if self._sees(choice[0])]
                 choices = seen if foreign else seen or choices
             choices = self._by_argument(choices, foreign)
+            # An outline may put a method in a nearby trait, as `next_back` in `Iterator`.
+            choices = [c for c in choices if not c[0].member.file.in_library] or choices
             choices = [c for c in choices if not c[0].impl.block.flags & names.FOR_REFERENCE] or (
                 choices
             )

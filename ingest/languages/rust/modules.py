@@ -12,7 +12,6 @@ from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.values import External, Function, Slot, Space, Value, alternatives, union
 
-_STANDARD_CRATES = ("std", "core", "alloc")
 _MAX_MODULE_DEPTH = 40
 
 
@@ -22,7 +21,7 @@ class OutsideModule(External, frozen=True):
     def outlines(self, engine: Engine) -> list[Space]:
         crate, _, path = self.name.partition(".")
         module = path.rpartition(".")[2]
-        if crate in _STANDARD_CRATES:
+        if crate in crates.STANDARD_CRATES:
             return [Space(_outline(engine, "std.rs"), space) for space in (module, "")]
         return [Space(_outline(engine, "crates.rs"), s) for s in (f"{crate}.{module}", crate)]
 
@@ -114,7 +113,7 @@ def _crate_root(engine: Engine, file: SourceFile) -> SourceFile | None:
 
 
 def _crate_named(engine: Engine, file: SourceFile, name: str) -> Value | None:
-    if name in _STANDARD_CRATES or file.in_library:
+    if name in crates.STANDARD_CRATES or file.in_library:
         return OutsideModule(name)
     package = crates.package_of(engine, file.path)
     dependency = package.crates.get(name) if package else None
@@ -153,7 +152,8 @@ def glob(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     found: list[Value] = []
     for source in alternatives(engine.evaluate(file, e[2])):
         if type(source) is OutsideModule:
-            found.append(source.outlines(engine)[-1])
+            outlines = source.outlines(engine)
+            found += [one for one in outlines if one.file and one.file.entities(one.name)][:1]
         elif type(source) is Space and source.file:
             inside = source.file.in_library or source in _enclosing(engine, Space(file, e[1]))
             found.append(source if inside else Exports(source.file, source.name))

@@ -71,8 +71,10 @@ def _payload(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     if type(shape) is not Instance:
         return None
     field = impls.own_member(engine, shape.entity, e[1], f.AS_VALUE)
-    if field is None or not type_variables(entities.held_value(engine, field)):
-        return field and Slot(field)
+    if field is None:
+        return None
+    if not type_variables(entities.held_value(engine, field)):
+        return Slot(field)
     head = impls.head_of(inference.settle(engine, shape))
     for step in inference.derefs(engine, engine.evaluate(file, e[3])):
         if type(step) is Instance and step.entity is head:

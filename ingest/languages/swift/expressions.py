@@ -50,9 +50,10 @@ class ExpressionWalker(TypeWalker):
     def _last_operand(self, node: Node | None) -> Node | None:
         """The grammar reads `a + b.c()` as `(a + b).c()`."""
         while node and node.type in _OPERATIONS and not self._is_implied(node):
-            *others, node = node.named_children or [None]
-            for other in others:
+            operands = node.named_children
+            for other in operands[:-1]:
                 self.visit(other)
+            node = operands[-1] if operands else None
         return node
 
     # Names and literals.

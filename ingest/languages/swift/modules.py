@@ -51,6 +51,20 @@ class Module(Value, frozen=True):
         return members.value_of(engine, inside, meaning)
 
 
+def can_see(engine: Engine, file: SourceFile, member: Entity) -> bool:
+    """Extensions are found by their type, wherever they are. A library never sees its users'."""
+    home = member.file
+    if home is file or home.in_library:
+        return True
+    if member.flags & f.PRIVATE or (home.facts.test and not file.facts.test and _is_added(member)):
+        return False
+    return module_of(engine, home.path) != NO_TARGET or module_of(engine, file.path) == NO_TARGET
+
+
+def _is_added(member: Entity) -> bool:
+    return " extension/" in member.space
+
+
 def find_module(engine: Engine, file: SourceFile, name: str) -> Value:
     return Module(name) if _is_own(engine, name) else External(name)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ingest import facts as f
 from ingest.facts import Expression
-from ingest.languages.swift import names
+from ingest.languages.swift import modules, names
 from ingest.resolve import entities, generics, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -123,7 +123,7 @@ def _choose(
     fitting = [
         (function, positions)
         for function in functions
-        if (function.entity.file is file or not function.entity.flags & f.PRIVATE)
+        if modules.can_see(engine, file, function.entity)
         and (positions := _align(function.entity.body.split()[1:], labels)) is not None
     ]
     if not fitting:

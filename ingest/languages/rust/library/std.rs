@@ -223,12 +223,14 @@ impl<T> JoinHandle<T> { fn join(self) -> Result<T>; }
 
 pub trait IntoIterator {
     type Item;
+    type IntoIter = Iter<Self::Item>;
     fn into_iter(self) -> Iter<Self::Item>;
 }
 pub trait DoubleEndedIterator: Iterator {}
 pub trait ExactSizeIterator: Iterator {}
 pub trait Iterator {
     type Item;
+    type IntoIter = Iter<Self::Item>;
     fn next(self) -> Option<Self::Item>;
     fn next_back(self) -> Option<Self::Item>;
     fn nth(self) -> Option<Self::Item>;
@@ -439,6 +441,8 @@ pub trait Owner<T> {
     fn clone(self) -> Self;
     fn as_ref(self) -> T;
     fn as_mut(self) -> T;
+    fn fmt(self);
+    fn description(self);
     fn downgrade(this: Self) -> Weak<T>;
     fn get_mut(this: Self) -> Option<T>;
     fn make_mut(this: Self) -> T;
