@@ -98,6 +98,7 @@ def import_lines(graph: Graph, lines: Iterable[str]) -> Imported:
             if len(nodes) + len(links) > limits.MAX_BATCH_WRITES:
                 raise UsageError(f"more than {limits.MAX_BATCH_WRITES:,} rows; split the file")
     with graph.batch() as batch:
+        graph.store.expect_long_write()
         for number, node in nodes.values():
             with _naming_line(number):
                 result.nodes += merge_node(batch, node)

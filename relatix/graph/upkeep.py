@@ -76,6 +76,7 @@ def clear_notes(graph: Graph) -> Path:
     if graph.store.folder is None:
         raise StoreError("a graph in memory has no place for a backup; open a new one instead")
     with graph.store.transaction() as transaction:
+        graph.store.expect_long_write()
         try:
             backup = StoreFolder(graph.store.folder).new_backup(".jsonl")
             with backup.open("x", encoding="utf-8") as file:

@@ -46,6 +46,10 @@ class DiskStore(Store):
     def create(self) -> None:
         self._files.create()
 
+    def expect_long_write(self) -> None:
+        if self._turn_held:
+            self._turn_held.is_long = True
+
     def close(self) -> None:
         with self._writing, self._opening:
             self._hand_over()
@@ -67,7 +71,8 @@ class DiskStore(Store):
                 self._seen, self.version = self._files.stamp_bytes(), self._files.stamp().started
 
     def _begin(self) -> None:
-        turn = self._turn_held
+        if turn := self._turn_held:
+            turn.is_long = False
         if turn and turn.is_due_for_check() and self._lease.is_wanted():
             self._hand_over()
         if self._turn_held is None:
@@ -113,6 +118,8 @@ class DiskStore(Store):
     def _linger(self, turn: "_Turn") -> None:
         while self._turn_held is turn:
             time.sleep(_CHECK_SECONDS)
+            if turn.is_long:
+                self._lease.renew()
             if self._writing.acquire(blocking=False):
                 try:
                     with suppress(StoreError):  # The next write meets it, and reports it.
@@ -139,6 +146,7 @@ class DiskStore(Store):
                 # Every acknowledged write is in the log, so failing to tidy up loses nothing.
                 with suppress(StoreError):
                     if turn.rows_written > _COMPACT_AT_ROWS:
+                        self._lease.renew()
                         turn.database.compact()
                     turn.database.settle()
                 with self._history.lock:
@@ -161,6 +169,7 @@ class _Turn:
         self.stamp = stamp
         self.manifest = manifest
         self.rows_written = 0
+        self.is_long = False
         self.last_used = self._last_checked = time.monotonic()
 
     def is_idle(self) -> bool:

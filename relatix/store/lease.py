@@ -54,10 +54,10 @@ class Lease:
         self.release()
 
     def acquire(self, timeout: float | None = None) -> None:
-        """Wait for the lease, or raise `StoreBusy` with the name of its holder."""
+        """Wait for the lease. A holder that is silent for `timeout` is named in `StoreBusy`."""
         timeout = limits.LOCK_TIMEOUT_SECONDS if timeout is None else timeout
-        started = time.monotonic()
-        place = None
+        started = last_sign = time.monotonic()
+        place = renewed = None
         try:
             while True:
                 waited = time.monotonic() - started
@@ -66,7 +66,9 @@ class Lease:
                 in_turn = place is not None or waited >= min(timeout, _COURTESY_SECONDS)
                 if in_turn and self.try_acquire():
                     return
-                if waited >= timeout:
+                if renewed != (renewed := self._renewed_at()):
+                    last_sign = time.monotonic()
+                if time.monotonic() - last_sign >= timeout:
                     raise StoreBusy(
                         f"the store at {self.path.parent} has been locked for {timeout:g} s by "
                         f"{self.holder()}; wait for that process, resume it or end it"
@@ -88,6 +90,11 @@ class Lease:
             os.write(descriptor, name.encode(errors="replace"))
         return True
 
+    def renew(self) -> None:
+        """Tell those who wait that the holder is at work, and not stuck."""
+        with suppress(OSError):
+            os.utime(self.path)
+
     def release(self) -> None:
         if self._descriptor is not None:
             descriptor, self._descriptor = self._descriptor, None
@@ -106,6 +113,11 @@ class Lease:
         with suppress(OSError), self.path.open(encoding="utf-8", errors="replace") as file:
             name = file.readline(200).strip()
         return name if name and name.isprintable() else "an unknown process"
+
+    def _renewed_at(self) -> int | None:
+        with suppress(OSError):
+            return os.stat(self.path).st_mtime_ns
+        return None
 
 
 def _try_lock(path: Path) -> int | None:

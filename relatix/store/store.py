@@ -58,6 +58,9 @@ class Store(ABC):
             elif transaction.changes:
                 self._commit(transaction.changes)
 
+    def expect_long_write(self) -> None:  # noqa: B027
+        """Let other processes outwait the running transaction, which is large but sure to end."""
+
     def close(self) -> None:
         self._closed = True
 

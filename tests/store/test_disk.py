@@ -68,6 +68,28 @@ def test_a_suspended_holder_is_named_and_its_death_frees_the_store(tmp_path, mon
         assert [node.id for node in graph.all_nodes()] == ["a"]
 
 
+def test_others_outwait_a_long_write_unless_its_writer_is_suspended(tmp_path, monkeypatch):
+    program = """
+        with graph.batch() as batch:
+            graph.store.expect_long_write()
+            batch.add_node("imported")
+            print(flush=True)
+            sys.stdin.readline()
+    """
+    monkeypatch.setattr(limits, "LOCK_TIMEOUT_SECONDS", 1)
+    with Graph(tmp_path) as graph, python(program, tmp_path, stdin=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        holder.send_signal(signal.SIGSTOP)
+        try:
+            with pytest.raises(StoreBusy):
+                graph.add_node("a")
+        finally:
+            holder.send_signal(signal.SIGCONT)
+        threading.Timer(2, holder.stdin.close).start()
+        graph.add_node("a")
+        assert [node.id for node in graph.all_nodes()] == ["a", "imported"]
+
+
 def test_a_batch_in_one_thread_stops_no_reader_and_is_named_to_writers(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "LOCK_TIMEOUT_SECONDS", 0.1)
     outcome = []
