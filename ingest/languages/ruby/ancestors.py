@@ -1,0 +1,166 @@
+"""Constants, and the order in which classes and mixins are searched for a method."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ingest import facts as f
+from ingest.budgets import MAX_ANCESTORS
+from ingest.languages.ruby import vocabulary as v
+from ingest.languages.scripting import loading
+from ingest.lookups import share_of
+from ingest.resolve import members
+from ingest.resolve.engine import Engine
+from ingest.resolve.files import Entity, SourceFile
+from ingest.resolve.output import Output
+from ingest.resolve.values import External, Value
+
+
+class Ancestor(NamedTuple):
+    entity: Entity
+    prefix: str
+    """`SINGLETON` where the methods of the class itself are meant."""
+
+
+class Ancestry(NamedTuple):
+    order: tuple[Ancestor, ...] = ()
+    outside: External | None = None
+    """A superclass or mixin outside the project, which may have any method."""
+
+
+def constant(engine: Engine, viewer: SourceFile, full_name: str) -> Entity | None:
+    """Of the files that define it, the one named after it, or else the nearest."""
+    paths = _visible(viewer, engine.providers(share_of(v.CONSTANTS, full_name)))
+    if len(paths) > 1:
+        named = engine.remember(("ruby named", full_name), _named_after, engine, full_name)
+        paths = _visible(viewer, named or ()) or paths
+    if not paths:
+        return None
+    path = loading.nearest(paths, viewer.path) or max(
+        paths, key=lambda path: (loading.shared_folders(path, viewer.path), -len(path))
+    )
+    file = engine.file(path)
+    return next(iter(engine.declared(file, v.CONSTANTS, full_name)), None) if file else None
+
+
+def _named_after(engine: Engine, full_name: str) -> list[str]:
+    """Those whose path spells most of the name, as `shop/tax_rate.rb` does `Shop::TaxRate`."""
+    paths = engine.providers(share_of(v.CONSTANTS, full_name))
+    spelled = [f"/{posixpath.splitext(p)[0]}".replace("_", "").replace("-", "") for p in paths]
+    parts = full_name.lower().replace("_", "").split("::")
+    for start in range(len(parts)):
+        ending = "/" + "/".join(parts[start:])
+        if found := [p for p, text in zip(paths, spelled, strict=True) if text.endswith(ending)]:
+            return found
+    return []
+
+
+def _visible(viewer: SourceFile, paths: Sequence[str]) -> Sequence[str]:
+    return paths if viewer.facts.test else [p for p in paths if not viewer.language.is_test(p)]
+
+
+def openings(engine: Engine, owner: Entity) -> list[SourceFile]:
+    """The files that add to a class, its own first. What tests patch in stays with them."""
+    return engine.remember(("openings", owner), _openings, engine, owner) or []
+
+
+def _openings(engine: Engine, owner: Entity) -> list[SourceFile]:
+    home = owner.file
+    paths = engine.providers(v.opening_share(owner.name))
+    others = [engine.file(p) for p in paths if p != home.path and not home.language.is_test(p)]
+    # Two files that each name a superclass define two classes that are never loaded together.
+    is_derived = bool(engine.declared(home, owner.name, v.SUPERCLASS))
+    return [home] + [
+        file
+        for file in others
+        if file
+        and not (
+            is_derived
+            and engine.declared(file, owner.name, v.SUPERCLASS)
+            and "::" not in owner.name
+        )
+    ]
+
+
+def _listed(engine: Engine, files: Sequence[SourceFile], owner: str, name: str) -> list[Value]:
+    """The superclass, or the mixins of one kind, in the order in which they are searched."""
+    values = [
+        engine.evaluate(file, declaration.value)
+        for file in files
+        for entity in engine.declared(file, owner, name)
+        for declaration in entity.declarations
+    ]
+    return [value for value in reversed(values) if value]
+
+
+def ancestry(engine: Engine, owner: Entity, prefix: str) -> Ancestry:
+    found = engine.remember(("ancestry", owner, prefix), _ancestry, engine, owner, prefix)
+    return found or Ancestry((Ancestor(owner, prefix),))
+
+
+def _ancestry(engine: Engine, owner: Entity, prefix: str) -> Ancestry:
+    files = openings(engine, owner)
+
+    def through(name: str, theirs: str) -> list[Ancestry]:
+        return [_of(engine, value, theirs) for value in _listed(engine, files, owner.name, name)]
+
+    parts = [*through(prefix + v.PREPENDED, ""), Ancestry((Ancestor(owner, prefix),))]
+    parts += through(prefix + v.INCLUDED, "")
+    if prefix:
+        # By a convention that `included` hooks and concerns keep, a mixin brings `ClassMethods`.
+        for mixin in (a.entity for part in through(v.INCLUDED, "") for a in part.order):
+            if brought := constant(engine, mixin.file, v.inside(mixin.name, "ClassMethods")):
+                parts.append(ancestry(engine, brought, ""))
+    parts += through(v.SUPERCLASS, prefix)[-1:]
+    # A module that is mixed in twice keeps its first, and so farthest, place.
+    order = dict.fromkeys(one for part in reversed(parts) for one in reversed(part.order))
+    outside = next((part.outside for part in reversed(parts) if part.outside), None)
+    return Ancestry(tuple(reversed(order))[:MAX_ANCESTORS], outside)
+
+
+def _of(engine: Engine, value: Value, prefix: str) -> Ancestry:
+    entity = members.entity_of(value)
+    if entity is not None and entity.kind == f.CLASS:
+        return ancestry(engine, entity, prefix)
+    return Ancestry((), value if type(value) is External else None)
+
+
+def member(engine: Engine, ancestor: Ancestor, name: str) -> list[Entity]:
+    return engine.remember((ancestor, name), _member, engine, ancestor, name) or []
+
+
+def _member(engine: Engine, ancestor: Ancestor, name: str) -> list[Entity]:
+    owner, prefix = ancestor
+    for file in openings(engine, owner):
+        if declared := engine.declared(file, owner.name, prefix + name):
+            return list(declared)
+    return []
+
+
+def after(engine: Engine, owner: Entity, prefix: str) -> Ancestry:
+    """Where `super` looks."""
+    order, outside = ancestry(engine, owner, prefix)
+    own = Ancestor(owner, prefix)
+    return Ancestry(order[order.index(own) + 1 :] if own in order else (), outside)
+
+
+def add_inheritance(engine: Engine, file: SourceFile, output: Output) -> None:
+    for name in dict.fromkeys(d.space for d in file.facts.declarations if d.name == v.NODE):
+        source = engine.declared(file, name, v.NODE)[0].id
+        for kind in (v.SUPERCLASS, v.INCLUDED, v.PREPENDED, v.SINGLETON + v.INCLUDED):
+            for base in map(members.entity_of, _listed(engine, [file], name, kind)):
+                if source and base and base.id and base.name != name:
+                    output.add_edge(source, base.id, "inherits")
+        if owner := constant(engine, file, name):
+            for method in engine.listing(file, name):
+                if method.kind == f.FUNCTION and method.id and method.name != "initialize":
+                    _add_override(engine, owner, method, output)
+
+
+def _add_override(engine: Engine, owner: Entity, method: Entity, output: Output) -> None:
+    prefix = v.SINGLETON if method.name.startswith(v.SINGLETON) else ""
+    for ancestor in after(engine, owner, prefix).order:
+        for overridden in member(engine, ancestor, method.name.removeprefix(prefix)):
+            if overridden.id not in ("", method.id):
+                output.add_edge(method.id, overridden.id, "overrides")
+            return
