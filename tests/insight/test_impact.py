@@ -68,6 +68,15 @@ def test_uncommitted_changes_are_told_symbol_by_symbol(shop):
     }
 
 
+def test_lines_that_only_look_like_comments_or_imports_count(open_project):
+    source = "def f(a):\n    return (\n        a\n        * 2\n    )\n\nprint(\n    'one',\n)\n"
+    project = open_project({"a.py": source, "b.js": "function g(a) {\n  return a\n}\n"})
+    project.edit("a.py", "* 2", "* 3")
+    project.edit("a.py", "one", "two")
+    project.edit("b.js", "  return", "  /*\n   * Why.\n   */\n  // More.\n  return")
+    assert changes(project) == {"a.py": "modified", "a.py::f": "modified"}
+
+
 def test_a_changed_import_changes_its_users(shop):
     shop.edit("shop/cart.py", "from shop.tax import rate", "from other import rate")
     assert changes(shop) == {"shop/cart.py::Cart.total": "modified"}

@@ -11,14 +11,13 @@ from relatix.queries.spans import spans_in
 How = Literal["named", "modified", "added", "deleted", "renamed"]
 
 _WORD = re.compile(r"\w+")
-_COMMENT = re.compile(r"\s*(#(?![\[a-z])|//|/\*|\*(\s|/|$))")
-# An import, or one line of a list of imported names. Neither does anything by itself.
-_DECLARATION = re.compile(
-    r"""\s*((import|from|use|pub use|using|package|\#include|export \{|export \*)(\W|$).*
-    |(const|let|var)\s.*=\s*require\(.*
-    |[\w\s,;{}"'./-]*\)?;?)""",
+_HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".bash")
+_IMPORT = re.compile(
+    r"""\s*(import|from|use|pub\ use|using|\#include|export\ \{|export\ \*)(\s|"|<|$)
+    |\s*(const|let|var)\s.*=\s*require\([^()]*\);?$""",
     re.VERBOSE,
 )
+_IMPORT_WORDS = {"import", "from", "as", "use", "pub", "const", "let", "var", "type", "export"}
 
 
 class Edit(NamedTuple):
@@ -41,8 +40,8 @@ class Version:
             owners[span.start - 1 : span.end] = [span.id] * len(lines[span.start - 1 : span.end])
             # A line can hold several symbols, and each of them changes with it.
             self._shared[span.id] = [line.rstrip() for line in lines[span.start - 1 : span.start]]
-        for owner, line in zip(owners, lines, strict=True):
-            if nodes and line.strip() and not _COMMENT.match(line):
+        for owner, line in zip(owners, _without_comment_lines(path, lines), strict=True):
+            if nodes and line.strip():
                 self.own[owner].append(line.rstrip())
         self.own = {key: own or self._shared.get(key, []) for key, own in self.own.items()}
 
@@ -75,26 +74,53 @@ def edits_between(versions: dict[str, tuple[Version, Version]]) -> list[Edit]:
 def _modified(path: str, before: Version, after: Version) -> Iterator[Edit]:
     rebound: set[str] = set()
     if path in before.own and path in after.own:
-        old, new = before.own[path], after.own[path]
-        old_code, new_code = (
-            [x for x in top if not _DECLARATION.fullmatch(x)] for top in (old, new)
-        )
-        if old_code != new_code:
+        old_imports, old_code = _imports_and_code(before.own[path])
+        new_imports, new_code = _imports_and_code(after.own[path])
+        rebound = _rebound_names(old_imports, new_imports)
+        if old_code != new_code or _mentions(new_code, rebound):
             yield Edit(path, "modified")
-        rebound = _rebound_names(set(old), set(new))
     for node_id in (before.own.keys() & after.own.keys()) - {path}:
-        own = after.own[node_id]
-        if own != before.own[node_id] or not rebound.isdisjoint(_WORD.findall(" ".join(own))):
+        if after.own[node_id] != before.own[node_id] or _mentions(after.own[node_id], rebound):
             yield Edit(node_id, "modified")
 
 
-def _rebound_names(old: set[str], new: set[str]) -> set[str]:
+def _mentions(lines: list[str], names: set[str]) -> bool:
+    return bool(names) and not names.isdisjoint(_WORD.findall(" ".join(lines)))
+
+
+def _imports_and_code(lines: list[str]) -> tuple[list[set[str]], list[str]]:
+    """The words of each import statement, which does nothing by itself, and the other lines."""
+    imports: list[set[str]] = []
+    code, open_brackets = [], 0
+    for line in lines:
+        if open_brackets <= 0:
+            if not _IMPORT.match(line):
+                code.append(line)
+                continue
+            imports.append(set())
+            open_brackets = 0
+        imports[-1].update(_WORD.findall(line))
+        open_brackets += sum(map(line.count, "({")) - sum(map(line.count, ")}"))
+    return imports, code
+
+
+def _rebound_names(old: list[set[str]], new: list[set[str]]) -> set[str]:
     """The words of the imports that were taken away, unless a new import only adds to one."""
-    came = [set(_WORD.findall(line)) for line in new - old]
     rebound: set[str] = set()
-    for line in filter(_DECLARATION.fullmatch, old - new):
-        words = set(_WORD.findall(line))
-        narrowed = [other for other in came if other <= words]
-        if not any(words <= other for other in came):
-            rebound |= words.difference(*narrowed)
-    return rebound - {"import", "from", "as", "use", "const", "let", "var", "type", "export"}
+    for words in old:
+        if not any(words <= other for other in new):
+            rebound |= words.difference(*(other for other in new if other <= words))
+    return rebound - _IMPORT_WORDS
+
+
+def _without_comment_lines(path: str, lines: list[str]) -> Iterator[str]:
+    """Only a comment that starts its line counts: one further on may be inside a string."""
+    hashes, in_block = path.endswith(_HASH_COMMENTS), False
+    for line in lines:
+        start = line.lstrip()
+        if not hashes and (in_block or start.startswith("/*")):
+            _, closed, rest = start.partition("*/")
+            in_block = not closed
+            yield rest
+        else:
+            yield "" if start.startswith("#" if hashes else "//") else line
