@@ -60,7 +60,7 @@ class Notes:
         return self._ids_after(layout.TYPE + part(node_type) + END)
 
     def of_type(self, node_type: str) -> Iterator[Node]:
-        return filter(None, map(self.node, self.ids_of_type(node_type)))
+        return filter(None, self.nodes_among(list(self.ids_of_type(node_type))))
 
     def ids_with_prop(self, name: str, value: str) -> Iterator[str]:
         """A long value is compared by its beginning only."""
@@ -73,11 +73,11 @@ class Notes:
             value, node_id = key[len(prefix) :].split(END)
             yield text_of(value), text_of(node_id)
 
-    def postings(self, word: str) -> Iterator[tuple[str, layout.Posting]]:
-        """The memories that hold a word, as `relatix.words.terms` spells it."""
+    def postings(self, word: str, whole: bool = True) -> Iterator[tuple[str, layout.Posting]]:
+        """The memories that hold a word, as `relatix.words.terms` spells it, or a longer one."""
         prefix = layout.word_prefix(word)
-        for key, value in self.rows.scan(prefix):
-            yield text_of(key[len(prefix) :]), layout.decode_posting(value)
+        for key, value in self.rows.scan(prefix if whole else prefix.removesuffix(END)):
+            yield text_of(key.partition(END)[2]), layout.decode_posting(value)
 
     def latest_memories(self) -> Iterator[tuple[str, layout.Posting]]:
         """Newest first."""

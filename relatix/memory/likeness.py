@@ -1,9 +1,10 @@
 """When two memories say the same, or nearly."""
 
+import math
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from xxhash import xxh3_64_hexdigest
 
@@ -51,15 +52,20 @@ def nearest_twin(view: GraphView, own_id: str, text: str) -> str:
 def near_duplicates(texts: dict[str, str]) -> Iterator[tuple[str, str]]:
     """Each memory that is near an earlier one in `texts`, with that one."""
     words = {each: frozenset(terms(text)) for each, text in texts.items()}
-    counts = Counter(word for held in words.values() for word in held)
+    counts = Counter(chain.from_iterable(words.values()))
     holders: defaultdict[str, list[str]] = defaultdict(list)
+    rank = {
+        word: place for place, word in enumerate(sorted(sorted(counts), key=counts.__getitem__))
+    }
     for each, held in words.items():
-        rare = sorted((counts[word], word) for word in held if counts[word] > 1)[:_RARE_WORDS]
-        earlier = {other for _, word in rare for other in holders[word][-_COMPARED_A_WORD:]}
+        rare = sorted(held, key=rank.__getitem__)[: len(held) - math.ceil(_NEAR * len(held)) + 2]
+        shared = Counter(chain.from_iterable(holders[word][-_COMPARED_A_WORD:] for word in rare))
+        # Near sets have two words in common among this many of their rarest.
+        earlier = [other for other, common in shared.items() if common > 1 or len(held) == 1]
         likeness, twin = max(((_likeness(held, words[o]), o) for o in earlier), default=(0.0, ""))
         if likeness >= _NEAR:
             yield each, twin
-        for _, word in rare:
+        for word in rare:
             holders[word].append(each)
 
 

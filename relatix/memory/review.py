@@ -1,13 +1,14 @@
 """What in memory needs a second look, and the three things that can be done about it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cache, partial
 from typing import Literal, NamedTuple, get_args
 
 from relatix.errors import UsageError
 from relatix.graph import Batch, Edge, GraphView
 from relatix.graph.layout import MEMORY_TYPE
-from relatix.graph.records import Link
+from relatix.graph.records import Anchor, Link
 from relatix.memory.likeness import near_duplicates
 from relatix.memory.records import (
     ABOUT,
@@ -23,6 +24,7 @@ from relatix.memory.records import (
     worst_state,
 )
 from relatix.workspace import Workspace
+from relatix.workspace.anchors import State
 
 Problem = Literal["orphaned", "stale", "contradicting", "duplicate", "unconfirmed"]
 
@@ -106,6 +108,7 @@ def _in_scope(workspace: Workspace, view: GraphView, scope: Scope) -> Iterator[S
     )
     current = {memory_id: memories[memory_id] for memory_id in oldest_first}
 
+    state_of = cache(partial(anchor_state, workspace, view))
     anchored: dict[str, list[Link]] = {}
     for link in view.notes.links_under(""):
         edge = link.edge
@@ -114,11 +117,11 @@ def _in_scope(workspace: Workspace, view: GraphView, scope: Scope) -> Iterator[S
         elif edge.source in memories:
             if edge.source in current and link.target_anchor:
                 anchored.setdefault(edge.source, []).append(link)
-        elif SOURCES_PROP not in edge.props and (problem := _problem(workspace, view, [link])):
+        elif SOURCES_PROP not in edge.props and (problem := _problem(state_of, [link])):
             marks = (*link.source_anchor, *link.target_anchor)
             yield Suspect(problem, scope, edge=edge, commit=marks[-1].commit)
     for memory_id, links in anchored.items():
-        if problem := _problem(workspace, view, links):
+        if problem := _problem(state_of, links):
             yield Suspect(problem, scope, memory_id)
 
     texts = {memory_id: props.get("text", "") for memory_id, props in current.items()}
@@ -135,10 +138,10 @@ def _in_scope(workspace: Workspace, view: GraphView, scope: Scope) -> Iterator[S
             yield Suspect("unconfirmed", scope, memory_id)
 
 
-def _problem(workspace: Workspace, view: GraphView, links: list[Link]) -> Problem | None:
+def _problem(state_of: Callable[[str, Anchor], State], links: list[Link]) -> Problem | None:
     ends = [(link.edge.source, link.source_anchor) for link in links]
     ends += [(link.edge.target, link.target_anchor) for link in links]
-    state = worst_state([anchor_state(workspace, view, *end) for end in ends])
+    state = worst_state([state_of(node_id, anchor) for node_id, anchor in ends if anchor])
     return None if state == "fresh" else state
 
 

@@ -15,6 +15,7 @@ from relatix.memory.records import Scope, hidden_ids
 from relatix.words import terms
 
 _MOST_WORDS = 32
+_SHORTEST_BEGINNING = 3
 _USUAL_WORDS = 20
 """The length of a memory at which BM25 neither rewards nor punishes it."""
 _CLOSENESS = (1.0, 0.5, 0.25)
@@ -84,7 +85,7 @@ def _by_words(
     memories = sum(view.notes.count_of_type(MEMORY_TYPE) for view in views.values())
     scores: dict[Scope, dict[str, float]] = {scope: {} for scope in views}
     for word in list(dict.fromkeys(terms(query)))[:_MOST_WORDS]:
-        postings = {scope: dict(view.notes.postings(word)) for scope, view in views.items()}
+        postings = {scope: _postings(view, word) for scope, view in views.items()}
         holders = sum(map(len, postings.values()))
         rarity = math.log(1 + (memories - holders + 0.5) / (holders + 0.5))
         for scope, held in postings.items():
@@ -98,6 +99,14 @@ def _by_words(
         scope: {memory_id: score / best for memory_id, score in sums.items()}
         for scope, sums in scores.items()
     }
+
+
+def _postings(view: GraphView, word: str) -> dict[str, Posting]:
+    """A word that no memory has may be the beginning of others, as while it is being typed."""
+    found = dict(view.notes.postings(word))
+    if found or len(word) < _SHORTEST_BEGINNING:
+        return found
+    return dict(view.notes.postings(word, whole=False))
 
 
 def _by_closeness(

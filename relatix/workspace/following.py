@@ -153,10 +153,12 @@ class Follower:
 def _anchored(notes: Notes, id_prefixes: Iterable[str]) -> Iterator[tuple[Anchor, str]]:
     """Each anchor, with its id in this checkout."""
     for prefix in id_prefixes:
-        for link in notes.links_under(prefix, outgoing=True):
+        for link in notes.links_under(prefix):
             if link.source_anchor:
                 yield link.source_anchor, link.edge.source
-        for link in notes.links_under(prefix, outgoing=False):
+            if link.target_anchor and not prefix:
+                yield link.target_anchor, link.edge.target
+        for link in notes.links_under(prefix, outgoing=False) if prefix else ():
             if link.target_anchor:
                 yield link.target_anchor, link.edge.target
 

@@ -1,11 +1,14 @@
 """Adding, searching and reviewing memories."""
 
+import itertools
 import json
+import random
 
 import pytest
 from markdown_it import MarkdownIt
 
 from relatix import RelatixError, Workspace
+from relatix.memory.likeness import near_duplicates
 from relatix.memory.markdown import markdown_lines
 from relatix.memory.recall import recall
 from relatix.memory.records import Fact, get_memory
@@ -177,3 +180,25 @@ def test_a_fact_may_be_a_row_and_a_list_one_string(shop):
     ]
     with pytest.raises(RelatixError, match=r"a list of \{subject, relation, object\}"):
         shop.add("Tax is rounded", facts=[["tax", "rounds"]])
+
+
+def test_the_beginning_of_a_word_finds_it_unless_it_is_a_word_itself(notebook):
+    for text in ("Authentication is by cookie", "Carts expire", "Cartography is elsewhere"):
+        notebook.add(text)
+    assert notebook.texts(query="auth") == ["Authentication is by cookie"]
+    assert notebook.texts(query="cart") == ["Carts expire"]
+
+
+def test_review_finds_the_near_duplicates_that_comparing_all_pairs_does():
+    chance = random.Random(1)
+    vocabulary = ["".join(word) + "k" for word in itertools.product("bcdfgh", repeat=4)]
+    held = [chance.sample(vocabulary, chance.randint(1, 20)) for _ in range(150)]
+    held += [words[chance.randint(0, 3) :] + chance.sample(vocabulary, 2) for words in held]
+    expected = {
+        str(later)
+        for earlier, later in itertools.combinations(range(len(held)), 2)
+        for first, second in [(set(held[earlier]), set(held[later]))]
+        if len(first & second) >= 0.6 * len(first | second)
+    }
+    texts = {str(number): " ".join(words) for number, words in enumerate(held)}
+    assert len(expected) > 50 and dict(near_duplicates(texts)).keys() == expected

@@ -28,7 +28,7 @@ def memory_card(memory: Memory) -> RenderableType:
     heading = Text.assemble(
         (one_line(memory.id), "bold"), (one_line(f"  {', '.join(details(memory))}"), QUIET)
     )
-    return Group(heading, _Indented(Group(*_body(memory))))
+    return Group(heading, Indented(Group(*_body(memory))))
 
 
 def print_added(added: Added) -> None:
@@ -58,13 +58,13 @@ def print_review(review: Review) -> None:
         style = _STATE_STYLES.get(finding.problem, "yellow")
         output.print(Text(f"\n{one_line(finding_heading(finding))}", f"bold {style}"))
         for memory in filter(None, (finding.memory, finding.other)):
-            output.print(_Indented(memory_card(memory)))
+            output.print(Indented(memory_card(memory)))
     if any(finding.memory for finding in findings):
         advice = "\nSettle one with --confirm ID, --retire ID, or --reanchor ID --about NAME."
         output.print(Text(advice, QUIET))
 
 
-class _Indented:
+class Indented:
     """Behind a label or two spaces. Rich's `Padding` would also pad each line's end."""
 
     def __init__(self, inner: RenderableType, label: str = "  ") -> None:
@@ -83,9 +83,9 @@ def _body(memory: Memory) -> Iterator[RenderableType]:
     yield Text(visible(memory.text))
     for subject in memory.about:
         state = "" if subject.state == "fresh" else f" ({subject.state})"
-        yield _Indented(Text(one_line(subject.id) + state, _STATE_STYLES[subject.state]), "about ")
+        yield Indented(Text(one_line(subject.id) + state, _STATE_STYLES[subject.state]), "about ")
     for fact in memory.facts:
-        yield _Indented(Text(one_line(f"{fact.subject} {fact.relation} {fact.object}")), "fact  ")
+        yield Indented(Text(one_line(f"{fact.subject} {fact.relation} {fact.object}")), "fact  ")
     if memory.state != "fresh":
         yield Text(one_line(warning(memory).strip(" []")), _STATE_STYLES[memory.state])
 

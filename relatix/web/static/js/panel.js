@@ -22,6 +22,9 @@ export async function nodePanel(id, params, { marked = [], isFocus = false } = {
       h(
         ".actions",
         !isFocus && h("a.button.primary", { href: symbolHref(id) }, "Centre here"),
+        node.type === "service" &&
+          node.path &&
+          h("a.button", { href: href("map", { path: node.path }) }, "Map"),
         h("a.button", { href: href("paths", { from: id }) }, "Paths from"),
         h("a.button", { href: href("paths", { to: id }) }, "Paths to"),
         h("a.button", { href: href("tools", { tool: "impact", symbols: id }) }, "Impact"),
