@@ -24,6 +24,12 @@ from relatix.limits import MAX_REQUEST_BYTES
 
 # After the end of input, how long the server may go without a reply before it gives up.
 _SILENCE_SECONDS = 5.0
+# A handshake that is typed into a pipe often leaves some of these out.
+_PLAIN_HANDSHAKE = {
+    "protocolVersion": "2024-11-05",
+    "capabilities": {},
+    "clientInfo": {"name": "unknown", "version": "0"},
+}
 
 
 class MalformedLine(Exception):
@@ -79,6 +85,8 @@ class StdioConnection:
             return
         if isinstance(message, types.JSONRPCRequest):
             self._unanswered[str(message.id)] += 1
+            if message.method == "initialize":
+                message.params = _PLAIN_HANDSHAKE | (message.params or {})
         elif (
             isinstance(message, types.JSONRPCNotification)
             and message.method == "notifications/cancelled"

@@ -76,6 +76,8 @@ class StoreFolder:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             _overwrite(str(self.format), b"relatix store %d\n" % FORMAT, sync=True)
+        except (FileNotFoundError, FileExistsError):
+            raise StoreError(f"cannot make the folder {self.path}; choose another place") from None
         except OSError as failure:
             raise explain_failure(self.path, failure) from None
 

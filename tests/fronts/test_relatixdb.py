@@ -47,6 +47,13 @@ def test_piped_requests_are_all_answered_in_order_and_leave_nothing(tmp_path, ho
     assert not [*tmp_path.iterdir(), *home.iterdir()]
 
 
+def test_a_handshake_typed_without_its_parameters_will_do():
+    done = relatixdb(lines=[{"id": 1, "method": "initialize"}, {"id": 2, "method": "tools/list"}])
+    greeting, listed = (json.loads(line)["result"] for line in done.stdout.splitlines())
+    assert greeting["capabilities"]["tools"] == {"listChanged": False}
+    assert len(listed["tools"]) == 7
+
+
 def test_a_stored_graph_is_dumped_without_escape_codes(home):
     calls = [
         ("add_node", {"id": "a\x1b[31m", "type": "user", "props": {"name": "名"}}),

@@ -9,6 +9,7 @@ import threading
 import pytest
 
 from relatix import Graph, limits
+from relatix.store.disk import DiskStore
 from relatix.store.failures import StoreBusy, StoreError, StoreTooNew
 
 
@@ -144,6 +145,12 @@ def test_a_newer_format_is_refused_untouched(tmp_path, run_relatix):
         Graph(tmp_path / "graph")
     assert "Upgrade" in run_relatix("doctor", "--db", "graph", cwd=tmp_path, status=1).stderr
     assert contents(tmp_path / "graph") == before
+
+
+def test_a_place_that_cannot_be_made_is_not_called_damaged(tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "gone")
+    with pytest.raises(StoreError, match="cannot make the folder"):
+        DiskStore(tmp_path / "link" / "graph").create()
 
 
 @pytest.mark.parametrize("path", [".", "mine.txt", "mine.txt/below"])
