@@ -232,6 +232,9 @@ class Indexer:
         )
 
     def _update(self, found: Survey, progress: Progress) -> bool:
+        """False if a full build is the better way."""
+        from relatix.indexing.pipeline import BuildInstead
+
         if self._is_worth_storing(found):
             tree = {**self._tree, **found.listings}
             unstored = {
@@ -239,10 +242,11 @@ class Indexer:
                 for folder in tree.keys() | self._stored_tree.keys()
                 if tree.get(folder) is not self._stored_tree.get(folder)
             }
-            resolved = self._pipeline(progress).update(
-                self.reader, self._stored_tree, unstored, found.touched, found.removed
-            )
-            if resolved is None:
+            try:
+                resolved = self._pipeline(progress).update(
+                    self.reader, self._stored_tree, unstored, found.touched, found.removed
+                )
+            except BuildInstead:
                 return False
             self._open()
             self._stored_tree = {folder: listing for folder, listing in tree.items() if listing}

@@ -97,7 +97,8 @@ class ResolveJob(_RowJob):
         if not self._build and (owned := self._stored.get(key(layout.OWNED, path))):
             digest, lookups = key(layout.DIGEST, path), key(layout.LOOKUPS, path)
             if self._stored.get(digest) == rows.get(digest):
-                self._add({lookups: rows[lookups]})
+                if self._stored.get(lookups) != rows[lookups]:
+                    self._add({lookups: rows[lookups]})
                 return
             before = _owned(owned)
             self._delete(layout.graph_keys(path, before))

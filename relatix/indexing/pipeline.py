@@ -3,6 +3,7 @@
 import os
 from array import array
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from ingest.discover import survey
@@ -16,11 +17,16 @@ from relatix.store.index_store import IndexStore
 
 _EXTRACT = "relatix.indexing.jobs:ExtractJob"
 _RESOLVE = "relatix.indexing.jobs:ResolveJob"
-# An update holds all its rows in memory, and costs more for each file than a build does.
+# An update holds its rows in memory, and costs more for each changed file than a build does.
+_MOST_ROWS_IN_AN_UPDATE = 500_000
 _MOST_FILES_IN_AN_UPDATE = 4000
 _LARGEST_SHARE_IN_AN_UPDATE = 0.5
 _FILES_ALWAYS_UPDATED = 200
 _FEW_LOOKUPS = 16
+
+
+class BuildInstead(Exception):
+    """The changes are too many for an update. Nothing was written."""
 
 
 class Pipeline:
@@ -63,24 +69,17 @@ class Pipeline:
         listings: Mapping[str, Listing | None],
         edited: list[str],
         removed: list[str],
-    ) -> int | None:
-        """Write the changes in one batch, and say how many files were resolved again.
-
-        Gives `None`, with nothing written, if a full build is the cheaper way.
-        """
+    ) -> int:
+        """Write the changes in one batch, and say how many files were resolved again."""
         assert stored.database
         folder = stored.database.folder
         files = sum(count for name, count in stored.state.counts.items() if name[:6] == "files ")
         share = max(_FILES_ALWAYS_UPDATED, files * _LARGEST_SHARE_IN_AN_UPDATE)
-        most = min(_MOST_FILES_IN_AN_UPDATE, share)
-
         changed = sorted(edited + removed)
-        if len(changed) > most:
-            return None
+        if len(changed) > min(_MOST_FILES_IN_AN_UPDATE, share):
+            raise BuildInstead
         output = self._stage("parsing", _EXTRACT, (self._root, None, folder, set(removed)), changed)
         affected = sorted({*changed, *files_that_looked_up(stored, output.lookups)})
-        if len(affected) > most:
-            return None
         output.absorb(self._stage("resolving", _RESOLVE, (None, folder, output.changes), affected))
         _add_listings(output, known, listings)
         state = _add_state(output, stored.state, graph_changed=bool(changed))
@@ -96,8 +95,11 @@ class Pipeline:
         total = Output()
         if paths:
             advance(0)
-        for output in self._pool.run(job, arguments, paths, advance):
-            total.absorb(output)
+        with closing(self._pool.run(job, arguments, paths, advance)) as outputs:
+            for output in outputs:
+                total.absorb(output)
+                if len(total.changes) > _MOST_ROWS_IN_AN_UPDATE:
+                    raise BuildInstead
         return total
 
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -124,12 +124,13 @@ class Pool:
         arguments: tuple[object, ...],
         paths: Sequence[str],
         advance: Callable[[int], None],
-    ) -> Iterator[Any]:
+    ) -> Generator[Any, None, None]:
         """Run a `worker.Job` over the paths, and yield what the workers collect."""
         seats = min(_cores(), -(-len(paths) // _FILES_WORTH_A_WORKER))
         run = _Run(self, (factory, arguments), paths, seats)
-        for seat in range(seats):
-            threading.Thread(target=run.drive, args=(seat,), daemon=True).start()
+        drivers = [threading.Thread(target=run.drive, args=(n,), daemon=True) for n in range(seats)]
+        for driver in drivers:
+            driver.start()
         done = 0
         try:
             while seats:
@@ -145,6 +146,10 @@ class Pool:
         finally:
             if seats:
                 run.cancelled = True
+                self.shrink(0)
+                # A driver that is still running could take a worker meant for the next run.
+                for driver in drivers:
+                    driver.join()
                 self.shrink(0)
 
     def shrink(self, count: int) -> None:

@@ -2,9 +2,13 @@
 
 import json
 import os
-import pty
 import resource
 import subprocess
+
+import pytest
+
+from relatix.cli.progress import progress_bar
+from relatix.indexing.indexer import Indexer
 
 FILES = {
     "app.py": "from lib import helper\n\ndef main(x):\n    helper()\n    x.unknown()\n",
@@ -84,12 +88,13 @@ def test_a_full_disk_is_a_clear_error_and_the_old_index_stays(make_project, run_
     assert run_relatix("index", cwd=root).stdout.startswith("Up to date")
 
 
-def test_a_terminal_gets_a_progress_bar(make_project):
-    body = "".join(f"def f{number}(): f{number}()\n" for number in range(400))
-    root = make_project({f"m{number}.py": body for number in range(100)})
-    screen, terminal = pty.openpty()
-    with os.fdopen(screen, "rb", buffering=0) as seen:
-        environment = os.environ | {"TERM": "xterm"}
-        subprocess.run(["relatix", "index"], cwd=root, stderr=terminal, env=environment, check=True)
-        assert b"\x1b[" in seen.read(65536)
-    os.close(terminal)
+@pytest.mark.parametrize("terminal", [True, False])
+def test_only_a_terminal_gets_a_progress_bar(make_project, monkeypatch, capsys, terminal):
+    monkeypatch.setattr("relatix.cli.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    with Indexer(make_project(FILES)) as indexer, progress_bar() as progress:
+        indexer.refresh(progress=progress)
+    shown = capsys.readouterr()
+    assert ("Parsing" in shown.err and "of 4 files" in shown.err) == terminal
+    assert shown.out == ""

@@ -232,6 +232,17 @@ def test_a_change_to_most_files_is_a_rebuild(make_project, write_files, open_ind
     assert len(indexer.reader.ids_named("helper")) == 210
 
 
+def test_an_update_that_outgrows_memory_is_a_rebuild(
+    make_project, write_files, open_indexer, monkeypatch
+):
+    root = make_project({f"app{number}.py": CALLER for number in range(60)})
+    indexer = open_indexer(root)
+    monkeypatch.setattr("relatix.indexing.pipeline._MOST_ROWS_IN_AN_UPDATE", 50)
+    write_files(root, {"lib.py": HELPER})
+    assert indexer.refresh().rebuilt
+    assert len(indexer.reader.incoming("lib.py::helper")) == 61
+
+
 def test_the_number_of_workers_makes_no_difference(
     make_project, open_indexer, contents, cold_contents, monkeypatch
 ):
