@@ -16,6 +16,7 @@ _CLASS = re.compile(r"@class\s+(?:\(\w+\)\s*)?([\w.]+)\s*(?::(.*))?")
 _FIELD = re.compile(r"@field\s+(?:(?:public|private|protected|package)\s+)?(\w+)\??\s(.*)")
 _PARAMETER = re.compile(r"@param\s+(\w+)\??\s(.*)")
 _ANNOTATIONS = re.compile(rb"(?:[ \t]*--.*\n)+(?P<code>[ \t]*\S)?")
+_DOTTED = re.compile(r"[\w.]+")
 _ALIASING = (f.MEMBER, tables.GLOBAL, tables.EXPORTS)
 
 
@@ -40,6 +41,8 @@ class LuaWalker(ExpressionWalker):
         """For the space of a named table, the expression that names it."""
         self._local_counts: dict[str, int] = {}
         self._last_held = UNKNOWN
+        self._initialized = ""
+        """The module's variable whose value is being read."""
 
     # Statements.
 
@@ -150,16 +153,17 @@ class LuaWalker(ExpressionWalker):
             return self.spaces[held]
         variable = self.variables.get(held)
         path = self._global_path(held)
+        written = self.text(node) if _DOTTED.fullmatch(self.text(node)) else ""
         space = tables.GLOBAL_TABLE + path if path else self.fresh_space()
         if variable is not None and variable.kind != f.FUNCTION:
             self.rebind(node, held, self.table(space, variable.value))
-            self._name_table(space, held, variable.symbol or variable.name)
+            self._name_table(space, held, variable.symbol or written or variable.name)
         elif path:
             self._name_table(space, held, path)
         else:
             self.rebind(node, held if variable is None else UNKNOWN, self.table(space, held))
-            if not self.in_function and re.fullmatch(r"[\w.]+", self.text(node)):
-                self._name_table(space, held, self.text(node))
+            if written and not self.in_function:
+                self._name_table(space, held, written)
         return space
 
     def _global_path(self, held: int) -> str:
@@ -184,7 +188,12 @@ class LuaWalker(ExpressionWalker):
             return target.expression or self.declared(function)
         literal = self._table_in(value)
         if literal is None or target.parent is None or target.expression in self.spaces:
-            return self._hold(target, self.visit(value), value)
+            outer = self._initialized
+            if target.parent is not None and not self.in_function:
+                self._initialized = ".".join(filter(None, (target.parent, target.name)))
+            held = self.visit(value)
+            self._initialized = outer
+            return self._hold(target, held, value)
         variable = self._declare_variable(target, value)
         path = self._global_path(target.expression)
         space = tables.GLOBAL_TABLE + path if path else f"table {variable.symbol} in {target.space}"
@@ -286,7 +295,7 @@ class LuaWalker(ExpressionWalker):
         symbol = self.define(
             target.name,
             "method" if is_method else "function",
-            self.owner if target.parent is None else target.parent,
+            self.owner or self._initialized if target.parent is None else target.parent,
             target.statement,
             target.node,
             body=node.child_by_field_name("body") or node.children[-1],
@@ -311,12 +320,15 @@ class LuaWalker(ExpressionWalker):
         names = [self.text(one) for one in parts_of(node.child_by_field_name("parameters"))]
         function.parameter_names = tuple(names)
         name_node = node.child_by_field_name("name")
-        if name_node is not None and name_node.type == "method_index_expression":
-            names.insert(0, "self")
+        has_colon = name_node is not None and name_node.type == "method_index_expression"
+        names = ["self"] * has_colon + names
+        # A callback that is put in a function's options runs on some other object.
+        is_callback = self.in_function and target.statement.type != "field" and not has_colon
+        takes_self = names[:1] == ["self"] and not is_callback
         with self.function_body(function.symbol) as returned:
             for name in names:
                 self.locals.declare(name, types.get(name, UNKNOWN))
-            if target.holder and names and (names[0] == "self" or target.name == "__call"):
+            if target.holder and names and (takes_self or target.name == "__call"):
                 self.locals.declare(names[0], self._self_in(target))
             self.visit(node.child_by_field_name("body"))
             function.value = self.first(*results[:1], self.union(returned))

@@ -166,6 +166,8 @@ def _called(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     callee = engine.refer(file, e[2])
     held = engine.read(callee)
     table = upper_bound(held)
+    if held and all(type(one) is External and one.certain for one in alternatives(held)):
+        return held
     if held is None or type(table) is not Table:
         return callee
     for one in _chain(engine, table):

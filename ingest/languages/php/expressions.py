@@ -18,6 +18,11 @@ _LAMBDAS = ("arrow_function", "anonymous_function")
 _STRINGS = ("string", "encapsed_string")
 
 
+def _has_written_key(node: Node) -> bool:
+    """Such an array is a record, whose entries say nothing of one another."""
+    return node.named_child_count > 1 and any(p.type in _STRINGS for p in node.named_children)
+
+
 class ExpressionWalker(TypeWalker):
     exits = frozenset(
         ("return_statement", "throw_expression", "continue_statement", "exit_statement")
@@ -188,6 +193,8 @@ class ExpressionWalker(TypeWalker):
             if operator == f.STRING and text.isidentifier():
                 method = self.member(items[0], text.lower(), f.CALLEE_MEMBER)
                 self.use(f.REFERENCES, method, line_of(node))
+        if any(map(_has_written_key, parts_of(node))):
+            return self.array_of(UNKNOWN)
         return self.array_of(self.union(i for i in items if self.expressions[i][0] != f.STRING))
 
     on_parenthesized_expression = on_clone_expression = TypeWalker.last_value
@@ -287,15 +294,16 @@ class ExpressionWalker(TypeWalker):
                 self._assign(part, value if target.type == "by_ref" else UNKNOWN)
         elif target.type == "subscript_expression" and parts[0].type == "variable_name":
             held = self.visit_each(target)[0]
-            if value:
-                self.locals.assign(self.text(parts[0]), self.first(held, self.array_of(value)))
+            if value and not _has_written_key(target) and held in (UNKNOWN, self.array_of(UNKNOWN)):
+                self.locals.assign(self.text(parts[0]), self.array_of(value))
         else:
             self.visit(target)
-            self._assign_field(parts, target.type, value)
+            self._assign_field(target, value)
 
-    def _assign_field(self, parts: list[Node], kind: str, value: int) -> None:
-        if kind == "subscript_expression":
-            self._assign_field(parts_of(parts[0]), parts[0].type, value and self.array_of(value))
+    def _assign_field(self, target: Node, value: int) -> None:
+        parts, kind = parts_of(target), target.type
+        if kind == "subscript_expression" and not _has_written_key(target):
+            self._assign_field(parts[0], value and self.array_of(value))
         elif kind == "member_access_expression" and self.text(parts[0]) == "$this":
             name = f"${self.text(parts[-1])}"
             member = self.member(self.this, name)

@@ -140,7 +140,7 @@ class TypeWalker(ScriptWalker):
         return self._type(tokens), text[tokens.taken_to :]
 
     def _type(self, tokens: _Tokens) -> int:
-        options = []
+        options: list[int] = []
         while not options or tokens.skip("|"):
             parts = [self._single(tokens)]
             while tokens.touches("&") and tokens.take():

@@ -30,10 +30,10 @@ class Ancestry(NamedTuple):
 
 def constant(engine: Engine, viewer: SourceFile, full_name: str) -> Entity | None:
     """Of the files that define it, the one named after it, or else the nearest."""
-    paths = _visible(viewer, engine.providers(share_of(v.CONSTANTS, full_name)))
-    if len(paths) > 1:
-        named = engine.remember(("ruby named", full_name), _named_after, engine, full_name)
-        paths = _visible(viewer, named or ()) or paths
+    if not engine.providers(share_of(v.CONSTANTS, full_name)):
+        return None
+    key = ("ruby definers", full_name, viewer.facts.test)
+    paths = engine.remember(key, _definers, engine, viewer, full_name)
     if not paths:
         return None
     path = loading.nearest(paths, viewer.path) or max(
@@ -43,20 +43,18 @@ def constant(engine: Engine, viewer: SourceFile, full_name: str) -> Entity | Non
     return next(iter(engine.declared(file, v.CONSTANTS, full_name)), None) if file else None
 
 
-def _named_after(engine: Engine, full_name: str) -> list[str]:
-    """Those whose path spells most of the name, as `shop/tax_rate.rb` does `Shop::TaxRate`."""
+def _definers(engine: Engine, viewer: SourceFile, full_name: str) -> Sequence[str]:
+    """Best are paths that spell the name, as `shop/tax_rate.rb` does `Shop::TaxRate`."""
     paths = engine.providers(share_of(v.CONSTANTS, full_name))
+    if not viewer.facts.test:
+        paths = [path for path in paths if not viewer.language.is_test(path)]
     spelled = [f"/{posixpath.splitext(p)[0]}".replace("_", "").replace("-", "") for p in paths]
     parts = full_name.lower().replace("_", "").split("::")
     for start in range(len(parts)):
         ending = "/" + "/".join(parts[start:])
         if found := [p for p, text in zip(paths, spelled, strict=True) if text.endswith(ending)]:
             return found
-    return []
-
-
-def _visible(viewer: SourceFile, paths: Sequence[str]) -> Sequence[str]:
-    return paths if viewer.facts.test else [p for p in paths if not viewer.language.is_test(p)]
+    return paths
 
 
 def openings(engine: Engine, owner: Entity) -> list[SourceFile]:

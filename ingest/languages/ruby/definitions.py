@@ -36,6 +36,7 @@ class RubyWalker(ExpressionWalker):
         self._defining = ""
         """`SINGLETON` inside `class << self`."""
         self._module_functions = False
+        self._aliases: dict[tuple[str, str], Declaration] = {}
         self._method_symbols: dict[tuple[str, str], str] = {}
 
     # Classes and constants.
@@ -158,6 +159,8 @@ class RubyWalker(ExpressionWalker):
     def _declare_method(self, name: str, node: Node, at: Node, body: Node | None) -> Declaration:
         key = self.class_name, self._defining + name
         known = self._method_symbols.get(key)
+        if known is None and key in self._aliases:
+            self._aliases[key].value = UNKNOWN  # It keeps the method that this one replaces.
         if known is None or "#" not in known:
             known = self._method_symbols[key] = self.define(
                 name,
@@ -227,7 +230,8 @@ class RubyWalker(ExpressionWalker):
 
     def _alias(self, name: str, original: str, holder: int) -> None:
         if holder and name and original:
-            self.declare_member(name, f.ALIAS, value=self.send(holder, original))
+            alias = self.declare_member(name, f.ALIAS, value=self.send(holder, original))
+            self._aliases[self.class_name, self._defining + original] = alias
 
     def on_alias(self, node: Node) -> int:
         name, original = (

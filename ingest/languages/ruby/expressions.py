@@ -13,6 +13,7 @@ _CHANGING_SELF = frozenset(
     ("class_eval", "class_exec", "instance_eval", "instance_exec", "module_eval", "module_exec")
 )
 _NAMING_A_METHOD = frozenset(("send", "__send__", "public_send", "method"))
+_CONSTANTS = ("constant", "scope_resolution")
 _BINDERS = frozenset(
     (
         *("array_pattern", "as_pattern", "block_parameters", "destructured_left_assignment"),
@@ -36,6 +37,7 @@ class ExpressionWalker(ScriptWalker):
         self.method_name = ""
         self._subject: Node | None = None
         """What the nearest `case` tests."""
+        self._in_dsl = False
         self._arrays: set[str] = set()
         """Instance variables that are set to an array, so that `<<` adds an element."""
 
@@ -60,14 +62,19 @@ class ExpressionWalker(ScriptWalker):
         held = self.locals.get(name)
         if held is not None:
             return held
-        return self.use_call(self.add((v.OWN_SEND, name, self.this)), name, (), line_of(node))
+        return self.use_call(self._own_send(name), name, (), line_of(node))
+
+    def _own_send(self, name: str) -> int:
+        # A method that names itself in a block for a DSL means the DSL's method of that name.
+        is_foreign = self._in_dsl and name == self.method_name
+        return UNKNOWN if is_foreign else self.add((v.OWN_SEND, name, self.this))
 
     def on_instance_variable(self, node: Node) -> int:
         return self.send(self.this, self.text(node))
 
     def constant(self, node: Node | None) -> int:
         """With no reference to the modules that only qualify it."""
-        if node is None or node.type not in ("constant", "scope_resolution"):
+        if node is None or node.type not in _CONSTANTS:
             return self.visit(node)
         if node.type == "constant":
             return self.add((v.CONSTANT, self.text(node), self.nesting))
@@ -124,7 +131,7 @@ class ExpressionWalker(ScriptWalker):
         name = self.text(method) or "call"
         if written is None:
             receiver = self.this
-            callee = self.add((v.OWN_SEND, name, receiver))
+            callee = self._own_send(name)
             if name == "super":
                 callee, name = self._overridden(), self.method_name
         else:
@@ -136,7 +143,16 @@ class ExpressionWalker(ScriptWalker):
         if arguments:
             result = self._follow_symbol(receiver, name, arguments, line) or result
         if block := node.child_by_field_name("block"):
+            outer, mark = self._in_dsl, self.locals.mark()
+            self._in_dsl = self.in_function and (outer or written is None)
+            if name == "describe" and arguments and arguments[0].type in _CONSTANTS:
+                self.locals.declare("described_class", self.constant(arguments[0]))
             yielded = self._call_block(block, receiver, name)
+            self.locals.leave(mark)
+            self._in_dsl = outer
+            if name in ("let", "let!", "subject") and written is None:
+                # RSpec's helpers read like variables of the examples below them.
+                self.locals.declare(self.literal(arguments[0]) if arguments else name, yielded)
             if name in ("map", "collect", "filter_map") and yielded:
                 return self.items(yielded)
         return result
@@ -167,7 +183,7 @@ class ExpressionWalker(ScriptWalker):
             self.this, self.side = self.instances(), ""
         elif self.side and not self.in_function and name not in v.YIELDING:
             # A class body's blocks, such as callbacks and routes, mostly run on an instance.
-            self.this = self.intersection((self.instances(), self.this))
+            self.this, self.side = self.intersection((self.instances(), self.this)), ""
         value = self.read_block(block, self._yielded(receiver, name))
         self.this, self.class_name, self.side = outer
         return value
@@ -306,7 +322,7 @@ class ExpressionWalker(ScriptWalker):
     def _narrow_to(self, subject: Node | None, classes: list[Node]) -> None:
         name = self.text(subject) if subject and subject.type == "identifier" else ""
         held = self.locals.get(name)
-        named = all(one.type in ("constant", "scope_resolution") for one in classes)
+        named = all(one.type in _CONSTANTS for one in classes)
         if held is not None and classes and named:
             self.locals.narrow(name, self.union(self.instance(self.constant(c)) for c in classes))
 

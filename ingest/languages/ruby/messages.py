@@ -113,8 +113,9 @@ def _search(
 
 def _declared(engine: Engine, file: SourceFile, receiver: Value, name: str) -> Value | None:
     if type(receiver) is Intersection:
-        found = (_declared(engine, file, one, name) for one in receiver.members)
-        return next(filter(None, found), None)
+        # `self` is either the class or an instance: only a name that one of them has is sure.
+        sides = [_declared(engine, file, one, name) for one in receiver.members]
+        return union(sides) if None in sides or name.startswith("@") else None
     owner, prefix = _class_and_side(receiver)
     if owner is None:
         return None
@@ -137,10 +138,12 @@ def _send_to(engine: Engine, file: SourceFile, receiver: Value, name: str) -> Va
 
 def _built_in(engine: Engine, receiver: Value, name: str) -> Value | None:
     core = External(f"Object.{name}")
+    if type(receiver) is Intersection:
+        return None if name == "class" else _built_in(engine, receiver.members[0], name)
     if name in ("clone", "dup", "freeze", "itself", "tap"):
         return Returning(core, receiver)
     if name == "class":
-        return Returning(core, None if type(receiver) in (Class, Intersection) else Class(receiver))
+        return Returning(core, None if type(receiver) is Class else Class(receiver))
     if name in v.CORE_METHODS:
         return core
     owner, prefix = _class_and_side(receiver)

@@ -56,14 +56,14 @@ CORE_CLASSES = frozenset(_CORE_CLASSES.split())
 """A project can reopen these, but they are never its own."""
 
 _CORE_METHODS = (
-    "Array Float Integer String __dir__ __method__ abort ancestors at_exit binding block_given? "
-    "caller catch class_eval const_defined? const_get const_set define_method "
+    "Array Float Integer String __dir__ __method__ abort ancestors at_exit autoload binding "
+    "block_given? caller catch class_eval const_defined? const_get const_set define_method "
     "define_singleton_method enum_for eql? equal? exit extend fail format freeze frozen? hash "
     "inspect instance_eval instance_exec instance_of? instance_variable_defined? "
     "instance_variable_get instance_variable_set is_a? kind_of? lambda loop method method_defined? "
     "module_eval nil? object_id p pp print private private_class_method private_constant proc "
-    "protected public public_send puts raise rand respond_to? send sleep sprintf system throw "
-    "to_enum to_s warn"
+    "protected public public_send puts raise rand require require_relative respond_to? send sleep "
+    "sprintf system throw to_enum to_s warn"
 )
 CORE_METHODS = frozenset(_CORE_METHODS.split())
 
