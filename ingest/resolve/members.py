@@ -268,6 +268,8 @@ def _in_class(
     if type(first) is Function:
         inherited = [one for hit in found[1:] for one in alternatives(hit) if type(one) is Function]
         return Function(first.entity, first.bindings, static, tuple(inherited))
+    if hits[0][1][0].kind == f.FUNCTION:
+        return union(found)
     # A field is what the nearest class that says anything about it assigns.
     return next((field for field in found if engine.read(field)), union(found))
 
