@@ -1,5 +1,7 @@
 """TypeScript's type syntax to facts. Each handler returns a value of the type."""
 
+import re
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -17,7 +19,8 @@ from ingest.languages.typescript.vocabulary import (
 from ingest.walker import line_of
 
 _MAX_LITERALS = 8
-_MAX_GAP = 80
+_MAX_GAP = 160
+_GAP = re.compile(rb"(?:\s|//[^\n]*|/\*.*?\*/)*+")
 _MAX_COMMENT_BYTES = 20_000
 _COMPUTED_TYPES = frozenset({"ReturnType", "InstanceType", "Awaited", "Parameters"})
 
@@ -46,11 +49,14 @@ class AnnotationWalker(ScopeWalker):
             return []
         source, start = self.source, node.start_byte
         end = source.rfind(b"*/", max(0, start - _MAX_GAP), start)
-        if end < 0 or source[end + 2 : start].strip():
+        if end < 0 or not _GAP.fullmatch(source, end + 2, start):
             return []
         begin = source.rfind(b"/**", max(0, end - _MAX_COMMENT_BYTES), end)
-        text = source[begin:end].decode(errors="replace") if begin >= 0 else ""
-        if "@" not in text or "*/" in text or "@typedef" in text or "@callback" in text:
+        end = source.find(b"*/", begin)
+        if begin < 0 or not _GAP.fullmatch(source, end + 2, start):
+            return []
+        text = source[begin:end].decode(errors="replace")
+        if "@" not in text or "@typedef" in text or "@callback" in text:
             return []
         return list(jsdoc.tags_in(text, line_of(node) - source.count(b"\n", begin, start)))
 

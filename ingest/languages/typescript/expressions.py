@@ -66,7 +66,7 @@ class ExpressionWalker(AnnotationWalker):
         self.bindings: dict[int, Binding] = {}
         """The name that the context gives to the function or class with a node id."""
 
-    on_number = on_true = on_false = on_null = on_undefined = on_regex = Walker.skip
+    on_number = on_true = on_false = on_null = on_undefined = Walker.skip
     on_jsx_text = on_jsx_closing_element = on_property_identifier = Walker.skip
 
     def visit_expecting(self, node: Node | None, expected: int) -> int:
@@ -107,6 +107,10 @@ class ExpressionWalker(AnnotationWalker):
 
     def on_this(self, node: Node) -> int:
         return self.locals.get(self.this) or self.this
+
+    def on_meta_property(self, node: Node) -> int:
+        is_import = self.source.startswith(b"import", node.start_byte)
+        return self.add((f.EXTERNAL, "import.meta")) if is_import else UNKNOWN
 
     def on_super(self, node: Node) -> int:
         return self.add((f.SUPER, "", self.this)) if self.this else UNKNOWN
@@ -162,8 +166,8 @@ class ExpressionWalker(AnnotationWalker):
             if child.is_extra or child.type == "type_annotation":
                 self.visit(child)
             else:
-                value = self._visit_wrapped(node, child, cast)
-        return self.first(cast, value) if cast else value
+                value = self._cast(node, child, cast)
+        return value
 
     def _visit_wrapped(self, wrapper: Node, inner: Node | None, type: int) -> int:
         if inner is not None and (binding := self.bindings.pop(wrapper.id, None)):
@@ -185,7 +189,7 @@ class ExpressionWalker(AnnotationWalker):
         if is_definition or not type:
             return value
         is_named = self.expressions[value][0] in (NAME, MEMBER, CONSTANT)
-        return self.add((CONSTANT, "", type, value)) if is_named else type
+        return self.add((CONSTANT, "", type, value)) if is_named or not self.typed else type
 
     def on_satisfies_expression(self, node: Node) -> int:
         return self._visit_wrapped(node, inner_of(node), self.last_type(node))
@@ -245,6 +249,9 @@ class ExpressionWalker(AnnotationWalker):
         return self.string(
             self.source[node.start_byte + 1 : node.end_byte - 1].decode("utf-8", "replace")
         )
+
+    def on_regex(self, node: Node) -> int:
+        return self.library_instance("RegExp")
 
     def on_template_string(self, node: Node) -> int:
         content, interpolated = [], []

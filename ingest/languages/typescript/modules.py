@@ -30,7 +30,12 @@ _ENTRY_FIELDS = ("source", "module", "main", "types", "typings", "browser")
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _NOT_PUBLISHED = re.compile(r"(^|/)(__)?(tests?|fixtures?|mocks?|templates?|testdata)(__)?/")
 _CONVENTIONAL_ALIASES = {"@": ("src", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
-_OUTLINED = {"@angular/core": "angular", "preact/hooks": "react", "preact/compat": "react"}
+_OUTLINED = {
+    **dict.fromkeys(("vitest", "@jest/globals", "@playwright/test", "chai"), "expect"),
+    "@angular/core": "angular",
+    "preact/hooks": "react",
+    "preact/compat": "react",
+}
 
 
 def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | None:

@@ -11,15 +11,15 @@ NODE_MODULES = frozenset(_NODE_MODULES.split())
 
 _GLOBALS = """
 AbortController AbortSignal ArrayBuffer Atomics Audio AudioContext BigInt Blob BroadcastChannel
-Buffer Bun CSS CanvasRenderingContext2D DOMException DOMMatrix DOMParser DOMRect DataView Date Deno
+Buffer Bun CSS CanvasRenderingContext2D DOMException DOMMatrix DOMParser DOMRect DataView Deno
 Document Element EventSource EventTarget File FileReader FinalizationRegistry FormData Function
 Headers Image ImageData Infinity Intl JSON JSX Math MessageChannel MessagePort NaN Node NodeJS
-NodeList Notification OffscreenCanvas Path2D Range Reflect RegExp Request Response
+NodeList Notification OffscreenCanvas Path2D Range Reflect Request Response
 SharedArrayBuffer Symbol TextDecoder TextEncoder URL URLSearchParams WebAssembly WebSocket Window
 Worker XMLHttpRequest XMLSerializer __dirname __filename addEventListener after afterAll afterEach
 alert atob before beforeAll beforeEach btoa caches cancelAnimationFrame cancelIdleCallback
 clearImmediate clearInterval clearTimeout confirm console createImageBitmap crypto customElements cy
-decodeURI decodeURIComponent describe document encodeURI encodeURIComponent escape eval expect fetch
+decodeURI decodeURIComponent describe document encodeURI encodeURIComponent escape eval fetch
 getComputedStyle global globalThis history indexedDB isFinite isNaN it jest localStorage location
 matchMedia module navigator parseFloat parseInt performance postMessage process prompt
 queueMicrotask removeEventListener requestAnimationFrame requestIdleCallback require screen self

@@ -24,7 +24,7 @@ _MADE_NAMES = [
     re.compile(pattern)
     for pattern in (
         rb"import(?:(?<=typeof import)|(?=[^)]{0,200}\)\.[A-Z]))\(['\"][^'\"\n]*['\"]\)",
-        rb"in(?<=\sin)(?=[\d_])",
+        rb"in(?<=\sin)(?=[\d_]|\??:)",
     )
 ]
 _LEADING_ANGLE = re.compile(rb"<(?<=[ \t]<)(?=\s*(?:const )?[A-Z_]\w*\s*(?:[,=]|>\s*\(|extends\b))")

@@ -167,6 +167,14 @@ declare class Number {}
 
 declare class Boolean {}
 
+declare class Date {}
+
+declare class RegExp {}
+
+// The matchers of a test runner are never the project's methods.
+interface Matchers {}
+declare function expect(value: unknown): Matchers;
+
 // What the compilers of Svelte and Vue provide.
 declare function $state<T>(value: T): T;
 declare function $derived<T>(value: T): T;
