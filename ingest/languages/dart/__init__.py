@@ -1,5 +1,6 @@
 """Dart."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.values import External, Value
 
+_EMPTY_OBJECT_PATTERN = re.compile(rb"^( +_?[A-Z]\w*)\(\)(?= =>)", re.M)
+
 
 class Dart(Language):
     name = "dart"
@@ -20,6 +23,10 @@ class Dart(Language):
     string_class = "String"
     call_member = "call"
     operators = OPERATORS
+
+    def prepare(self, path: str, source: bytes) -> bytes:
+        """The grammar takes the case `Loading() => …` for a function."""
+        return _EMPTY_OBJECT_PATTERN.sub(rb"\1 _", source)
 
     def is_test(self, path: str) -> bool:
         return "integration_test/" in path or super().is_test(path)
@@ -31,8 +38,7 @@ class Dart(Language):
         return libraries.find_module(engine, file, specifier)
 
     def missing_name(self, engine: Engine, file: SourceFile, name: str) -> Value | None:
-        is_type = name[:1].isupper() or name in ("int", "double", "num", "bool")
-        return External(name) if is_type else None
+        return External(name) if name[:1].isupper() else None
 
 
 LANGUAGE = Dart()

@@ -120,6 +120,8 @@ class DartWalker(StatementWalker):
                 row = []
             elif not node.is_extra:
                 row.append(node)
+                if kind == "annotation":
+                    self.visit(node)
 
     def _member(self, node: Node, tokens: list[Node], body: Node | None) -> None:
         flags = f.STATIC if any(token.type == "static" for token in tokens) else 0
@@ -274,6 +276,8 @@ class DartWalker(StatementWalker):
         else:
             self.this = self.instance(self.declared(declared), *declared.type_parameters)
             declared.bases = tuple(self._bases(header))
+        for annotation in (child for child in node.children if child.type == "annotation"):
+            self.visit(annotation)
         if wrapped := child_of(node, "representation_declaration"):
             self._variable(wrapped, self.type_in(wrapped), 0, wrapped)
         self.scope = self.enclose(self.space(declared.body), self.scope)

@@ -32,9 +32,12 @@ class ExpressionWalker(TypeWalker):
         """The expressions in a row of nodes. `start` is what a leading selector applies to."""
         values = [] if start is None else [start]
         name: Node | None = None  # The last name, which is a call or a reference by what follows.
-        for node in nodes:
+        for position, node in enumerate(nodes):
             if not node.is_named or (node.is_extra and not node.is_error):
                 continue
+            if node.type == "function_expression" and self._is_one_closure(nodes[position:]):
+                self._refer(values[-1] if name else UNKNOWN, name)
+                return [*values, self.closure(nodes[position:], UNKNOWN)]
             if node.type == "selector" and node.named_child_count:
                 node = node.named_children[0]
             kind = node.type
@@ -99,7 +102,7 @@ class ExpressionWalker(TypeWalker):
         parts = [
             one.named_children[bool(label) :] for one, label in zip(written, labels, strict=True)
         ]
-        waiting = [len(part) == 1 and part[0].type == "function_expression" for part in parts]
+        waiting = [self._is_one_closure(part) for part in parts]
         arguments = [
             self._argument(label, UNKNOWN if waits else self.value(part))
             for label, part, waits in zip(labels, parts, waiting, strict=True)
@@ -108,9 +111,7 @@ class ExpressionWalker(TypeWalker):
             if waiting[position]:
                 call = self.call(callee, *arguments)
                 expected = self.add((f.EXPECTED, label or str(position), call))
-                arguments[position] = self._argument(
-                    label, self.closure(parts[position][0], expected)
-                )
+                arguments[position] = self._argument(label, self.closure(parts[position], expected))
         return self.use_call(callee, called, arguments, line_of(name or given))
 
     def _argument(self, label: str, value: int) -> int:
@@ -134,11 +135,18 @@ class ExpressionWalker(TypeWalker):
 
     on_const_object_expression = on_constructor_invocation = on_new_expression
 
-    def closure(self, node: Node, expected: int) -> int:
+    def _is_one_closure(self, row: Sequence[Node]) -> bool:
+        """The grammar may end `() => a.b<T>()` after `a`, and put the selectors beside it."""
+        if not row or row[0].type != "function_expression":
+            return False
+        is_arrow = self.source[row[0].end_byte - 1] != ord("}")
+        return all(is_arrow and node.type == "selector" for node in row[1:])
+
+    def closure(self, row: Sequence[Node], expected: int) -> int:
         raise NotImplementedError
 
     def on_function_expression(self, node: Node) -> int:
-        return self.closure(node, UNKNOWN)
+        return self.closure([node], UNKNOWN)
 
     # Other expressions.
 
@@ -151,7 +159,21 @@ class ExpressionWalker(TypeWalker):
     def on_super(self, node: Node) -> int:
         return self.add((f.SUPER, "", self.this))
 
-    on_label = on_comment = on_documentation_comment = on_annotation = Walker.skip
+    on_label = on_comment = on_documentation_comment = Walker.skip
+
+    def on_annotation(self, node: Node) -> int:
+        written = node.child_by_field_name("name")
+        callee, name = self.constructor_in((written.children or [written]) if written else ())
+        if given := child_of(node, "arguments"):
+            return self.invoke(callee, name, given)
+        self._refer(callee, name)
+        return UNKNOWN
+
+    def on_decimal_integer_literal(self, node: Node) -> int:
+        return self.library_instance("int")
+
+    def on_decimal_floating_point_literal(self, node: Node) -> int:
+        return self.library_instance("double")
 
     def on_string_literal(self, node: Node) -> int:
         content, values, position = "", [], node.start_byte

@@ -39,7 +39,8 @@ class StatementWalker(ExpressionWalker):
                     declared = self.add((f.SIGNATURE, "", declared, *types))
                 yield Parameter(name, declared or (self.select(self.this, name) if field else 0))
 
-    def closure(self, node: Node, expected: int) -> int:
+    def closure(self, row: Sequence[Node], expected: int) -> int:
+        node, *selectors = row
         mark, outer = self.locals.mark(), self.returned
         self.returned = []
         for position, (name, declared) in enumerate(
@@ -48,7 +49,9 @@ class StatementWalker(ExpressionWalker):
             given = self.add((f.PARAMETER, str(position), expected)) if expected else UNKNOWN
             self.locals.declare(name, declared or given)
         body = node.child_by_field_name("body")
-        result = self.first(self.value(body.named_children) if body else UNKNOWN, *self.returned)
+        result = self.first(
+            self.value(body.named_children + selectors) if body else UNKNOWN, *self.returned
+        )
         if body is not None and self.source.startswith(b"async", body.start_byte):
             result = self.library_instance("Future", self.add((names.AWAITED, "", result)))
         self.locals.undo(mark)

@@ -23,6 +23,8 @@ _UNPARSED = re.compile(
     rb"|(?<=nonisolated)\(\w+\)|(?<=throws)\(\w+\)|~(?=Copyable|Escapable)",
     re.M,
 )
+_EMPTY_ATTRIBUTE = re.compile(rb"(@[A-Z]\w*)\(\)")
+_MACRO_AS_DEFAULT = re.compile(rb"(?<== )#(?=_)")
 _EMPTY_TUPLE = re.compile(rb"(?<=\w\()\(\)(?=\)(?! *->))|(?<=\w: )\(\)(?=[,)])")
 
 
@@ -45,6 +47,7 @@ class Swift(Language):
 
     def prepare(self, path: str, source: bytes) -> bytes:
         """Every branch of an `#if` is read."""
+        source = _MACRO_AS_DEFAULT.sub(b"_", _EMPTY_ATTRIBUTE.sub(rb"\1  ", source))
         return _EMPTY_TUPLE.sub(b"_0", _UNPARSED.sub(lambda found: b" " * len(found[0]), source))
 
     def is_test(self, path: str) -> bool:

@@ -51,19 +51,17 @@ class SwiftWalker(StatementWalker):
         return UNKNOWN
 
     def _declare_targets(self) -> None:
-        for operator, called, _, *arguments in filter(lambda e: len(e) > 2, self.expressions):
+        folders: dict[str, int] = {}
+        for operator, called, *operands in self.expressions:
             if operator == f.CALL and called in _TARGET_KINDS:
-                given = {e[1]: e[-1] for e in map(self.expressions.__getitem__, arguments) if e[2:]}
+                arguments = [self.expressions[operand] for operand in operands[1:]]
+                given = {e[1]: e[2] for e in arguments if e[0] == f.KEYWORD}
                 name = self.expressions[given.get("name", UNKNOWN)][1]
-                folder = given.get("path", UNKNOWN)
-                if (
-                    folder
-                    or len(arguments) > 1
-                    or not any(d.name == name for d in self.declarations)
-                ):
-                    self.declarations[:] = [d for d in self.declarations if d.name != name]
-                    self.declare(Declaration(names.TARGETS, name, f.VARIABLE, value=folder))
-                    self.shares.add(f"swift target {name}")
+                # A dependency on a target is written the same way, without its path.
+                folders[name] = folders.get(name) or given.get("path", UNKNOWN)
+        for name, folder in folders.items():
+            self.declare(Declaration(names.TARGETS, name, f.VARIABLE, value=folder))
+            self.shares.add(f"swift target {name}")
 
     def _new_space(self, name: str) -> str:
         self._spaces[name] += 1
@@ -103,6 +101,19 @@ class SwiftWalker(StatementWalker):
         is_method = node.type != "class_declaration"
         return words + [c.type for c in node.children[:2] if c.type == "class" and is_method]
 
+    def _attributes(self, node: Node, owner: str) -> None:
+        """A property wrapper or a result builder is a call of its type."""
+        outer, self.owner = self.owner, owner
+        modifiers = node.children[0]
+        for attribute in modifiers.children if modifiers.type == "modifiers" else ():
+            written = attribute.named_children if attribute.type == "attribute" else []
+            if written and (name := self.word(written[0]))[:1].isupper():
+                self.use_call(self.name(name, f.TYPE_NAME), name, (), line_of(attribute))
+                for argument in written[1:]:
+                    if argument.type != "simple_identifier":
+                        self.visit(argument)
+        self.owner = outer
+
     def _declare(
         self, node: Node, name_node: Node, kind: int, type: str, body: Node | None, label: str = ""
     ) -> Declaration:
@@ -112,6 +123,7 @@ class SwiftWalker(StatementWalker):
         symbol = self.define(
             name, type, self.parent, node, name_node, body=body, doc=doc, kind=label
         )
+        self._attributes(node, symbol if type != "variable" else self.owner)
         is_private = "private" in modifiers or "fileprivate" in modifiers
         flags = f.PRIVATE if is_private or self._in_private_extension else 0
         flags |= f.STATIC if "static" in modifiers or "class" in modifiers else 0

@@ -1,6 +1,7 @@
 """What a call runs. Argument labels are part of a function's name."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ingest import facts as f
 from ingest.facts import Expression
@@ -28,6 +29,14 @@ from ingest.resolve.values import (
 
 _MARKS = names.OPTIONAL + names.REPEATED + names.CLOSURE
 _UNDECIDED = Value()
+
+
+class _Fit(NamedTuple):
+    function: Function
+    wanted: tuple[Value | None, ...]
+    """The types of the parameters that get arguments."""
+    score: int
+    size: int
 
 
 def called_member(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
@@ -131,12 +140,13 @@ def _choose(
     is_open = _is_foreign(fitting[0][0].bindings.get(SELF)) and bool(fitting[0][0].entity.id)
     if len(fitting) == 1 and not is_open:
         return fitting[0][0]
-    ranks = [_rank(engine, file, function, positions, arguments) for function, positions in fitting]
-    top = max(ranks)
-    if is_open and top[0] < generics.MISMATCH // 2:
+    fits = [_fit(engine, file, function, positions, arguments) for function, positions in fitting]
+    top = max(fit.score for fit in fits)
+    if is_open and top < generics.MISMATCH // 2:
         return None
-    best, *equals = [one for (one, _), rank in zip(fitting, ranks, strict=True) if rank == top]
-    return best if all(_hides(engine, best.entity, one.entity) for one in equals) else _UNDECIDED
+    best, *equals = sorted((fit for fit in fits if fit.score == top), key=lambda fit: fit.size)
+    is_clear = all(_outranks(engine, best, other) for other in equals)
+    return best.function if is_clear else _UNDECIDED
 
 
 def _is_foreign(receiver: Value | None) -> bool:
@@ -145,10 +155,16 @@ def _is_foreign(receiver: Value | None) -> bool:
     return type(bound) is Instance and not bound.entity.id
 
 
-def _hides(engine: Engine, nearer: Entity, other: Entity) -> bool:
-    """Two extensions of one type differ by `where` clauses, which are not compared."""
-    are_peers = nearer.space.partition("/")[0] == other.space.partition("/")[0]
-    return nearer.id == other.id or (not are_peers and is_same_shape(engine, nearer, other))
+def _outranks(engine: Engine, best: _Fit, other: _Fit) -> bool:
+    """Of two that suit equally: the one that needs fewer defaults, or else the override."""
+    mine, theirs = best.function.entity, other.function.entity
+    if mine.id == theirs.id:
+        return True
+    if best.size < other.size:
+        return best.wanted == other.wanted
+    # Two extensions of one type differ by `where` clauses, which are not compared.
+    are_peers = mine.space.partition("/")[0] == theirs.space.partition("/")[0]
+    return not are_peers and is_same_shape(engine, mine, theirs)
 
 
 def _align(parameters: list[str], labels: list[str]) -> list[int] | None:
@@ -175,26 +191,21 @@ def _align(parameters: list[str], labels: list[str]) -> list[int] | None:
     return positions if len(positions) == len(labels) else None
 
 
-def _rank(
+def _fit(
     engine: Engine,
     file: SourceFile,
     function: Function,
     positions: list[int],
     arguments: Sequence[int],
-) -> tuple[int, int]:
-    """How well the types suit, then how few defaults are needed."""
-    scores = []
+) -> _Fit:
+    fits = []
     for number in range(len(function.entity.declarations)):
         types = entities.parameter_types(engine, function.entity, number)
-        types = substitute_all(types, function.bindings)
-        scores.append(
-            sum(
-                _match(engine, file, types[position], argument)
-                for position, argument in zip(positions, arguments, strict=True)
-                if position < len(types)
-            )
-        )
-    return max(scores), -len(function.entity.body.split())
+        wanted = substitute_all([types[p] for p in positions if p < len(types)], function.bindings)
+        pairs = zip(wanted, arguments, strict=False)
+        score = sum(_match(engine, file, one, argument) for one, argument in pairs)
+        fits.append(_Fit(function, wanted, score, len(types)))
+    return max(fits, key=lambda fit: fit.score)
 
 
 def _match(engine: Engine, file: SourceFile, wanted: Value | None, argument: int) -> int:
@@ -202,9 +213,20 @@ def _match(engine: Engine, file: SourceFile, wanted: Value | None, argument: int
     if written[0] == f.KEYWORD:
         written = file.expressions[written[2]]
     if written[0] != names.IMPLIED:
-        return generics.match(engine, wanted, engine.evaluate(file, argument))
+        score = generics.match(engine, wanted, engine.evaluate(file, argument))
+        # A literal can become any type that says so.
+        is_literal = written[0] in (f.STRING, f.INSTANCE) and _takes_literals(engine, wanted)
+        return max(score, generics.UNJUDGED) if is_literal else score
     is_there = members.find_declared(engine, class_of(wanted), written[1], f.ANY_MEANING)
     return generics.COMPATIBLE if is_there else generics.UNJUDGED
+
+
+def _takes_literals(engine: Engine, wanted: Value | None) -> bool:
+    if type(wanted) is not Instance:
+        return False
+    layers = entities.lineage(engine, wanted.entity).layers
+    bases = (base for layer in layers for base in entities.bases(engine, layer.entity))
+    return any(type(base) is External and base.name.startswith("ExpressibleBy") for base in bases)
 
 
 def is_same_shape(engine: Engine, one: Entity, other: Entity) -> bool:

@@ -1,7 +1,17 @@
 // Just enough of the core libraries to follow a value through them. `loopItem` is what a `for` loop
-// gives. `State` is Flutter's.
+// gives. The last few are Flutter's, with what provider adds.
 
-abstract class String {}
+abstract class bool {}
+abstract class num {}
+abstract class int extends num {}
+abstract class double extends num {}
+
+abstract class String {
+  String trim();
+  String toLowerCase();
+  String substring(int start);
+  List<String> split(String separator);
+}
 
 abstract class Iterable<E> {
   E get loopItem;
@@ -95,4 +105,14 @@ abstract class StreamController<T> {
 
 abstract class State<T> {
   T get widget;
+  BuildContext get context;
 }
+
+abstract class BuildContext {
+  T read<T>();
+  T watch<T>();
+}
+
+abstract class WidgetTester {}
+
+void testWidgets(String description, void Function(WidgetTester) test) {}
