@@ -102,6 +102,10 @@ def run() -> None:
     # What the imports allocate lives until exit; collecting it again and again is wasted time.
     gc.freeze()
     gc.set_threshold(50_000)
+    # A stream that the caller closed reads as empty, and no store's file takes its descriptor.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ import msgspec
 import typer
 
 from relatix.cli.progress import progress_bar
+from relatix.operations.escaping import one_line
 
 if TYPE_CHECKING:
     from relatix.operations.operation import Operation
@@ -47,6 +49,8 @@ def fresh_workspace(
     from relatix.workspace import Workspace
 
     with Workspace.open(root=root, db=db, create=create) as workspace:
+        if workspace.unindexed_reason:
+            print(f"Note: {one_line(workspace.unindexed_reason)}", file=sys.stderr)
         with progress_bar() as progress:
             workspace.refresh(progress=progress)
         yield workspace

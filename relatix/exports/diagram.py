@@ -2,8 +2,11 @@
 
 from relatix.exports.escapes import printable_line
 from relatix.graph import Edge, Node
+from relatix.graph.layout import MEMORY_TYPE
+from relatix.queries.wording import shortened
 
 CAPTION_CHARACTERS = 200
+_MEMORY_CHARACTERS = 60
 
 
 def is_possible(edge: Edge) -> bool:
@@ -19,6 +22,8 @@ def file_around(node: Node) -> str | None:
 def node_caption(node: Node) -> list[str]:
     """The lines in a node's shape. The box around a symbol already names its file."""
     path = file_around(node)
+    if node.type == MEMORY_TYPE and "text" in node.props:
+        return [caption(shortened(node.props["text"], _MEMORY_CHARACTERS))]
     if path is None:
         return [caption(node.id)]
     lines = [node.id.removeprefix(f"{path}::")]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from relatix.errors import UsageError
 from relatix.graph.batch import Batch
 from relatix.graph.checks import Props
 from relatix.graph.notes import Notes
@@ -102,6 +103,8 @@ def _open_store(path: str | os.PathLike[str] | None) -> Store:
         from relatix.store.memory import MemoryStore
 
         return MemoryStore()
+    if path == "" or "\0" in str(path):
+        raise UsageError(f"{path!r} is not a path; name a folder, or none for a graph in memory")
     from relatix.store.disk import DiskStore
 
     store = DiskStore(Path(os.path.expanduser(path)).resolve())

@@ -1,5 +1,6 @@
 """What a graph is made of, and what its queries return."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import msgspec
@@ -42,6 +43,12 @@ class Paths(msgspec.Struct, frozen=True):
     """Shortest first."""
     stopped: Stopped = ""
     """`limit` if there are more paths, `budget` if the search gave up and there may be."""
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self.paths)
+
+    def __len__(self) -> int:
+        return len(self.paths)
 
 
 class Mark(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -50,7 +50,10 @@ def build_server(name: str, service: Service, tools: Sequence[Operation[Any, Any
         if params.name not in by_name:
             known = ", ".join(by_name)
             return _reply(f"Error: unknown tool {params.name[:80]!r}; use one of {known}", True)
-        return await _call(service, by_name[params.name], params.arguments or {}, context)
+        tool = by_name[params.name]
+        if tool.toolset == "code" and (reason := service.workspace.unindexed_reason):
+            return _reply(f"Error: {reason}", True)
+        return await _call(service, tool, params.arguments or {}, context)
 
     server = Server(
         name,

@@ -22,13 +22,15 @@ _QUOTED_CHARACTERS = 80
 
 
 def parse_arguments(struct: type[StructT], given: Mapping[str, Any]) -> StructT:
-    """Build the struct. Null counts as absent, and "3" will do for 3, as models send both."""
+    """Build the struct. Null counts as absent, and "3" will do for 3, as 3 does for a cursor."""
     properties = input_schema(struct)["properties"]
     present = {
         name: _in_shape(value, properties.get(name, {}))
         for name, value in given.items()
         if value is not None
     }
+    if isinstance(present.get("cursor"), int):
+        present["cursor"] = str(present["cursor"])
     if present.keys() <= properties.keys():
         try:
             return msgspec.convert(present, struct, strict=False)

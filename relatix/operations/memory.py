@@ -212,7 +212,12 @@ def added_heading(added: Added) -> str:
     memory = added.memory
     if added.is_new:
         return f"Stored {memory.id}."
-    return f"Already stored as {memory.id}; any new anchors and facts were added to it."
+    heading = f"Already stored as {memory.id}; any new anchors and facts were added to it."
+    if memory.superseded_by:
+        return f"{heading} It stays history unless it supersedes {memory.superseded_by} in turn."
+    if memory.retired:
+        return f"{heading} It stays retired unless a review confirms it."
+    return heading
 
 
 def _added_text(added: Added) -> str:

@@ -56,9 +56,10 @@ class StoreFolder:
             raise explain_failure(self.path, failure) from None
         match = _FORMAT_LINE.fullmatch(line)
         if match is None:
-            if {"stamp", self.database.name} <= names:
+            if len(names & {self.stamp_file.name, self.database.name, self.lease.name}) > 1:
                 raise StoreDamaged(self.path, "its format file is missing or unreadable")
-            if not line and names <= {self.format.name}:
+            # A running writer puts its lock files back while the folder is being deleted.
+            if not line and names <= {self.format.name, self.lease.name, f"{self.lease.name}.next"}:
                 return False
             raise self._foreign()
         if int(match[1]) > FORMAT:

@@ -160,9 +160,6 @@ class Database(WritableRows):
                 return
             time.sleep(0.001)
 
-    def table_sizes(self) -> list[int]:
-        return [table["size"] for table in self._rocks.live_files()]
-
     def readable_rows(self) -> dict[bytes, bytes]:
         """All that can still be read, stepping over corrupt blocks."""
         rows: dict[bytes, bytes] = {}

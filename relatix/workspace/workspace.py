@@ -21,6 +21,7 @@ StrPath = str | os.PathLike[str]
 
 GLOBAL_MEMORY = "memory:global:"
 """How the id of a global memory starts."""
+_SELF_CONTAINED = "this graph is self-contained; leave out --db to use a project"
 
 
 class Workspace:
@@ -35,7 +36,8 @@ class Workspace:
         self._follower: Follower | None = None
         self.repository: places.Repository | None = None
         self._global_graph: Graph | None = None
-        self._no_root_reason = "this graph is self-contained; leave out --db to use a project"
+        self.unindexed_reason = ""
+        """Why there is no root, if the user may have expected one."""
         self._lock = threading.Lock()
 
     @classmethod
@@ -60,7 +62,7 @@ class Workspace:
         found = places.find_root(root)
         workspace = cls(Graph(DiskStore(cls.notes_folder_of(found))))
         if root is None and places.is_too_wide(found):
-            workspace._no_root_reason = (
+            workspace.unindexed_reason = (
                 f"{found} is not a project, and is not indexed unasked; "
                 "change to a project's folder, or name one with --root"
             )
@@ -110,7 +112,7 @@ class Workspace:
     def require_root(self) -> Path:
         """The root, or an error that says why there is no code to ask about."""
         if self.root is None:
-            raise UsageError(self._no_root_reason)
+            raise UsageError(self.unindexed_reason or _SELF_CONTAINED)
         return self.root
 
     def refresh(

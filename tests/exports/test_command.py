@@ -118,3 +118,9 @@ def test_a_refusal_keeps_the_earlier_file(root, run_relatix, tmp_path, arguments
     done = run_relatix("export", *arguments, "--output", earlier, cwd=root, status=status)
     assert message in done.stderr
     assert earlier.read_text() == "earlier"
+
+
+def test_a_memory_is_drawn_with_its_words(run_relatix, home):
+    run_relatix("memory", "add", "Prices are in cents", "--db", "graph", cwd=home)
+    drawn = run_relatix("export", "--format", "dot", "--db", "graph", cwd=home).stdout
+    assert 'label="Prices are in cents"' in drawn

@@ -87,6 +87,20 @@ def test_writing_to_a_graph_that_is_not_there_creates_it(run_relatix, home, comm
     run_relatix("export", "--db", "~/new/graph", cwd=home)
 
 
+@pytest.mark.parametrize("command", ["memory add - <&-", "import - <&-", "export >&-"])
+def test_a_closed_stream_is_an_empty_one(project, command):
+    done = subprocess.run(f"relatix {command}", shell=True, cwd=project, capture_output=True)
+    assert b"Traceback" not in done.stderr and done.returncode == (2 if "add" in command else 0)
+
+
+def test_a_question_in_a_home_folder_says_why_there_is_no_code(run_relatix, start_server, home):
+    assert "is not a project" in run_relatix("show", "f", cwd=home, status=1).stderr
+    server = start_server("relatix", "serve", cwd=home)
+    assert "is not a project" in server.call("explain", symbol="f")
+    assert server.call("add_node", id="f").startswith("Successfully")
+    assert "Found 0" in server.call("query_neighbors", node="f", cursor=0)
+
+
 def test_the_reference_pages_are_current():
     for path, content in pages().items():
         assert path.read_text("utf-8") == content, "run: python docs/make_reference.py"

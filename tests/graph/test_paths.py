@@ -58,3 +58,10 @@ def test_avoided_nodes_may_still_be_ends():
     graph = graph_of(["abx", "bdx", "acx", "cdx"])
     result = graph.paths("a", "d", avoid=lambda node: node != "c")
     assert [path.nodes for path in result.paths] == [["a", "c", "d"]]
+
+
+def test_paths_count_and_iterate_as_their_list():
+    graph = Graph()
+    graph.add_node("a"), graph.add_node("b"), graph.add_edge("a", "b", "x")
+    assert [path.nodes for path in graph.paths("a", "b")] == [["a", "b"]]
+    assert not graph.paths("b", "a")

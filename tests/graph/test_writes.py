@@ -152,3 +152,9 @@ def test_random_writes_match_a_model(graph):
         assert graph.notes.counts() == (len(nodes), len(edges))
         for node in nodes:
             assert graph.adjacent(node, "in") == {s for s, t, _ in edges if t == node}
+
+
+@pytest.mark.parametrize("path", ["", "a\0"])
+def test_what_is_no_path_is_refused(path):
+    with pytest.raises(RelatixError, match="is not a path"):
+        Graph(path)

@@ -12,7 +12,7 @@ from relatix.memory.likeness import near_duplicates
 from relatix.memory.markdown import markdown_lines
 from relatix.memory.recall import recall
 from relatix.memory.records import Fact, get_memory
-from relatix.operations.memory import EDIT_MEMORY, SEARCH_MEMORY
+from relatix.operations.memory import EDIT_MEMORY, SEARCH_MEMORY, added_heading
 
 
 def test_only_unambiguous_names_are_linked_and_an_ambiguous_about_is_refused(shop):
@@ -202,3 +202,11 @@ def test_review_finds_the_near_duplicates_that_comparing_all_pairs_does():
     }
     texts = {str(number): " ".join(words) for number, words in enumerate(held)}
     assert len(expected) > 50 and dict(near_duplicates(texts)).keys() == expected
+
+
+def test_adding_what_is_history_says_how_to_bring_it_back(notebook):
+    old = notebook.add("Prices are in cents").memory.id
+    new = notebook.add("Prices are decimals", supersedes=[old]).memory.id
+    assert f"unless it supersedes {new}" in added_heading(notebook.add("Prices are in cents"))
+    notebook.review(action="retire", id=new)
+    assert "unless a review confirms it" in added_heading(notebook.add("Prices are decimals"))

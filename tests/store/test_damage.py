@@ -119,3 +119,17 @@ def test_doctor_reports_then_repairs_under_an_open_graph(folder, run_relatix):
         assert json.loads(repaired.stdout)["notes"]["nodes"] == NODES
         graph.add_node("more")
         assert graph.notes.counts() == (NODES + 1, NODES)
+
+
+@pytest.mark.parametrize("names", [("format", "stamp"), ("format", "lease")])
+def test_a_store_that_lost_two_of_its_own_files_is_still_repaired(folder, names):
+    before = exported(folder)
+    for name in names:
+        (folder / name).unlink()
+    repair_notes(folder, check_notes(folder).problem)
+    assert exported(folder) == before
+
+
+def test_lock_files_left_by_a_deleted_store_are_no_obstacle(tmp_path):
+    (tmp_path / "lease.next").touch()
+    assert exported(tmp_path) == []
