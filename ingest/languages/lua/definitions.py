@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
+from ingest.language import Language
 from ingest.languages.lua import tables
 from ingest.languages.lua.expressions import ExpressionWalker
 from ingest.languages.scripting.walker import parts_of, prose
@@ -41,6 +42,7 @@ class LuaWalker(ExpressionWalker):
         """For the space of a named table, the expression that names it."""
         self._local_counts: dict[str, int] = {}
         self._last_held = UNKNOWN
+        self._is_test = Language().is_test(path)
         self._initialized = ""
         """The module's variable whose value is being read."""
 
@@ -130,7 +132,8 @@ class LuaWalker(ExpressionWalker):
         named = self.place(node)
         if (variable := self.variables.get(named)) and variable.name == name:
             return Target(variable.space, name, node, statement, "", named)
-        if self.expressions[named][:2] != (tables.GLOBAL, name) or name in tables.STANDARD:
+        is_patch = name in tables.STANDARD or (self.in_function and self._is_test)
+        if self.expressions[named][:2] != (tables.GLOBAL, name) or is_patch:
             return Target("", name, node, statement, None)
         return Target(tables.GLOBALS, name, node, statement, "", named)
 
@@ -152,7 +155,8 @@ class LuaWalker(ExpressionWalker):
         if held in self.spaces:
             return self.spaces[held]
         variable = self.variables.get(held)
-        path = self._global_path(held)
+        # What a function puts in another file's global is a patch, which may never be applied.
+        path = "" if self.in_function and variable is None else self._global_path(held)
         written = self.text(node) if _DOTTED.fullmatch(self.text(node)) else ""
         space = tables.GLOBAL_TABLE + path if path else self.fresh_space()
         if variable is not None and variable.kind != f.FUNCTION:
@@ -175,7 +179,7 @@ class LuaWalker(ExpressionWalker):
         if named:
             self.spaces[named] = space
         self._prototypes[space], self._table_symbols[space] = named, symbol
-        if symbol in self.symbols and named in self.variables:
+        if symbol and symbol in self.symbols and named in self.variables:
             self.declare(Declaration(space, tables.NODE, f.VARIABLE, symbol, named))
 
     # Values.

@@ -152,7 +152,7 @@ def _global(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     share = share_of(space, e[1])
     if declared := loading.declared_nearest(engine, file, share, space, e[1]):
         return members.value_of(engine, declared, f.AS_VALUE)
-    if e[0] == GLOBAL and len(engine.providers(share)) > 1:
+    if e[0] == GLOBAL and sum(not file.language.is_test(p) for p in engine.providers(share)) > 1:
         return Table(file, GLOBAL_TABLE + e[1])
     return External(e[1], certain=e[0] == GLOBAL or e[1] == "string")
 

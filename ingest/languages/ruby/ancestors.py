@@ -20,6 +20,7 @@ class Ancestor(NamedTuple):
     entity: Entity
     prefix: str
     """`SINGLETON` where the methods of the class itself are meant."""
+    openings: tuple[SourceFile, ...]
 
 
 class Ancestry(NamedTuple):
@@ -57,12 +58,8 @@ def _definers(engine: Engine, viewer: SourceFile, full_name: str) -> Sequence[st
     return paths
 
 
-def openings(engine: Engine, owner: Entity) -> list[SourceFile]:
-    """The files that add to a class, its own first. What tests patch in stays with them."""
-    return engine.remember(("openings", owner), _openings, engine, owner) or []
-
-
 def _openings(engine: Engine, owner: Entity) -> list[SourceFile]:
+    """The files that add to a class, its own first. What tests patch in stays with them."""
     home = owner.file
     paths = engine.providers(v.opening_share(owner.name))
     others = [engine.file(p) for p in paths if p != home.path and not home.language.is_test(p)]
@@ -93,16 +90,16 @@ def _listed(engine: Engine, files: Sequence[SourceFile], owner: str, name: str) 
 
 def ancestry(engine: Engine, owner: Entity, prefix: str) -> Ancestry:
     found = engine.remember(("ancestry", owner, prefix), _ancestry, engine, owner, prefix)
-    return found or Ancestry((Ancestor(owner, prefix),))
+    return found or Ancestry((Ancestor(owner, prefix, (owner.file,)),))
 
 
 def _ancestry(engine: Engine, owner: Entity, prefix: str) -> Ancestry:
-    files = openings(engine, owner)
+    files = _openings(engine, owner)
 
     def through(name: str, theirs: str) -> list[Ancestry]:
         return [_of(engine, value, theirs) for value in _listed(engine, files, owner.name, name)]
 
-    parts = [*through(prefix + v.PREPENDED, ""), Ancestry((Ancestor(owner, prefix),))]
+    parts = [*through(prefix + v.PREPENDED, ""), Ancestry((Ancestor(owner, prefix, tuple(files)),))]
     parts += through(prefix + v.INCLUDED, "")
     if prefix:
         # By a convention that `included` hooks and concerns keep, a mixin brings `ClassMethods`.
@@ -123,23 +120,31 @@ def _of(engine: Engine, value: Value, prefix: str) -> Ancestry:
     return Ancestry((), value if type(value) is External else None)
 
 
-def member(engine: Engine, ancestor: Ancestor, name: str) -> list[Entity]:
-    return engine.remember((ancestor, name), _member, engine, ancestor, name) or []
+def definers_of(engine: Engine, name: str) -> frozenset[str]:
+    share = v.member_share(name)
+    return engine.remember(share, lambda: frozenset(engine.providers(share))) or frozenset()
 
 
-def _member(engine: Engine, ancestor: Ancestor, name: str) -> list[Entity]:
-    owner, prefix = ancestor
-    for file in openings(engine, owner):
-        if declared := engine.declared(file, owner.name, prefix + name):
-            return list(declared)
-    return []
+def search(
+    engine: Engine, viewer: SourceFile, ancestry: Ancestry, name: str
+) -> tuple[Sequence[Entity], str]:
+    """The first member of a name, and its prefix. What the viewer itself adds to a class wins."""
+    definers = definers_of(engine, name)
+    own = (viewer,) if viewer.path in definers else ()
+    for owner, prefix, files in ancestry.order if definers else ():
+        for file in own + files:
+            if file.path in definers and (
+                found := engine.declared(file, owner.name, prefix + name)
+            ):
+                return found, prefix
+    return (), ""
 
 
 def after(engine: Engine, owner: Entity, prefix: str) -> Ancestry:
     """Where `super` looks."""
     order, outside = ancestry(engine, owner, prefix)
-    own = Ancestor(owner, prefix)
-    return Ancestry(order[order.index(own) + 1 :] if own in order else (), outside)
+    place = next((n for n, one in enumerate(order) if one[:2] == (owner, prefix)), len(order))
+    return Ancestry(order[place + 1 :], outside)
 
 
 def add_inheritance(engine: Engine, file: SourceFile, output: Output) -> None:
@@ -157,8 +162,7 @@ def add_inheritance(engine: Engine, file: SourceFile, output: Output) -> None:
 
 def _add_override(engine: Engine, owner: Entity, method: Entity, output: Output) -> None:
     prefix = v.SINGLETON if method.name.startswith(v.SINGLETON) else ""
-    for ancestor in after(engine, owner, prefix).order:
-        for overridden in member(engine, ancestor, method.name.removeprefix(prefix)):
-            if overridden.id not in ("", method.id):
-                output.add_edge(method.id, overridden.id, "overrides")
-            return
+    name = method.name.removeprefix(prefix)
+    for overridden in search(engine, method.file, after(engine, owner, prefix), name)[0][:1]:
+        if overridden.id not in ("", method.id):
+            output.add_edge(method.id, overridden.id, "overrides")

@@ -172,8 +172,6 @@ class RubyWalker(ExpressionWalker):
                 doc=prose(self.comment_above(node)),
                 unrelated=known is None,
             )
-        if not self.class_name:
-            self.shares.add(v.function_share(name))
         return self.declare_member(key[1], f.FUNCTION, known)
 
     def on_method(self, node: Node) -> int:

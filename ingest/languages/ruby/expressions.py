@@ -43,7 +43,9 @@ class ExpressionWalker(ScriptWalker):
 
     def declare_member(self, name: str, kind: int, symbol: str = "", value: int = 0) -> Declaration:
         if self.class_name:
-            self.shares.add(v.opening_share(self.class_name))
+            self.shares.update((v.opening_share(self.class_name), v.member_share(name)))
+        else:
+            self.shares.add(v.function_share(name))
         return self.declare(Declaration(self.class_name, name, kind, symbol, value))
 
     def send(self, receiver: int, name: str) -> int:

@@ -99,16 +99,10 @@ def _class_and_side(receiver: Value | None) -> tuple[Entity | None, str]:
 def _search(
     engine: Engine, file: SourceFile, ancestry: Ancestry, name: str, receiver: Value
 ) -> Value | None:
-    itself = receiver.instance if type(receiver) is Class else receiver
-    for ancestor in ancestry.order:
-        # What this very file adds to a class has the last word.
-        own = engine.declared(file, ancestor.entity.name, ancestor.prefix + name)
-        if declared := own or ancestors.member(engine, ancestor, name):
-            # In a module that a class extends, `self` is the class.
-            is_extended = type(receiver) is Class and not ancestor.prefix
-            bindings = {SELF: receiver if is_extended else itself}
-            return members.value_of(engine, declared, f.AS_VALUE, bindings)
-    return None
+    declared, prefix = ancestors.search(engine, file, ancestry, name)
+    # In a module that a class extends, `self` is the class.
+    itself = receiver.instance if type(receiver) is Class and prefix else receiver
+    return members.value_of(engine, declared, f.AS_VALUE, {SELF: itself}) if declared else None
 
 
 def _declared(engine: Engine, file: SourceFile, receiver: Value, name: str) -> Value | None:

@@ -43,6 +43,11 @@ def function_share(name: str) -> str:
     return f"ruby function {name}"
 
 
+def member_share(name: str) -> str:
+    """Few files have any one name, so a search through many ancestors starts from these."""
+    return f"ruby member {name.removeprefix(SINGLETON)}"
+
+
 def inside(outer: str, name: str) -> str:
     return f"{outer}::{name}" if outer else name
 
