@@ -63,7 +63,9 @@ def impls_for(engine: Engine, head: Head) -> list[Impl]:
 
 def _impls_for(engine: Engine, head: Head) -> list[Impl]:
     name = head.name if isinstance(head, Entity) else head.partition(".")[2]
-    blocks = engine.shared(names.IMPLS, name)
+    aliases = [alias.body for alias in engine.shared(names.OTHER_NAMES, name)]
+    known_as = dict.fromkeys([name, *aliases])
+    blocks = [block for one in known_as for block in engine.shared(names.IMPLS, one)]
     derived: list[Impl] = []
     if isinstance(head, Entity):
         if head.file.in_library:

@@ -52,6 +52,9 @@ class ImportWalker(MacroWalker):
         flags = self.visibility(item)
         self.declare(Declaration(self.holder, name, f.ALIAS, "", module, flags, f.AS_TYPE))
 
+    def declare_other_name(self, name: str, alias: str) -> None:
+        self.declare(Declaration(names.OTHER_NAMES, name, f.VARIABLE, body=alias))
+
     def on_extern_crate_declaration(self, node: Node) -> int:
         name = self.word(node.child_by_field_name("name"))
         crate = self.add((f.IMPORT, "crate" if name == "self" else names.OTHER_CRATE + name))
@@ -109,6 +112,8 @@ class ImportWalker(MacroWalker):
         self.use(f.IMPORTS, self.add((names.USED, "", start, module, item)), line)
         if len(path) == 1 and not alias:
             return  # It only passes on a macro, or a crate that is visible anyway.
+        if alias[:1].isupper():
+            self.declare_other_name(path[-1], alias)
         is_late = name == f.WILDCARD and path[0] in STANDARD_CRATES
         declare = self.standard_globs.append if is_late else self.declare
         for one in dict.fromkeys([name, names.UNNAMED] if alias else [name]):

@@ -133,6 +133,8 @@ def may_be(
     wanted, given = head_of(pattern), head_of(actual)
     if wanted is None or given is None or (impls.is_trait(pattern) and wanted != given):
         return True
+    if type(pattern) is Tuple and type(actual) is Tuple and len(pattern.items) != len(actual.items):
+        return False
     return wanted == given and all(
         may_be(engine, part, other, found, depth + 1)
         for part, other in zip(pattern.parts(), actual.parts(), strict=False)

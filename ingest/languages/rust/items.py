@@ -288,6 +288,8 @@ class RustWalker(ImportWalker):
         alias.type_parameters = tuple(self.bind_generics(node, self._under(alias.name)))
         written = node.child_by_field_name("type") or node.child_by_field_name("bounds")
         alias.value = self.visit(written)
+        if symbol:
+            self.declare_other_name(self._type_name(written), alias.name)
         self.locals.undo(mark)
         self.owner = outer
         return UNKNOWN

@@ -27,8 +27,9 @@ _VARIABLE = re.compile(r"\$(\w+)")
 _MAY_DEFINE = re.compile(
     r"\b(fn|struct|enum|union|trait|impl|type|mod|macro_rules)\b|=\s*(move )?\|"
 )
+_LINE_END = re.compile(r"(?:(?<!:)//.*)?\n")
 _MAX_NESTING = 16
-_MAX_EXPANSION = 1000
+_MAX_EXPANSION = 4000
 
 
 class MacroWalker(ExpressionWalker):
@@ -81,7 +82,9 @@ class MacroWalker(ExpressionWalker):
             self._read_match(tokens)
         elif self.in_code and self.source[tokens.start_byte] != ord("{"):
             arguments = self._read_arguments(tokens, name)
-            return self._expand(name, tokens) or self._result(name, arguments)
+            return self._value_of(name, tokens) or self._result(name, arguments)
+        elif not self.in_code and (items := self._expansion(name, tokens)):
+            self._expand(items, tokens)
         elif not self._read_statements(tokens):
             if self.in_code:
                 self._read_pieces(tokens)
@@ -124,29 +127,41 @@ class MacroWalker(ExpressionWalker):
             return None if root.has_error else self.visit_each(root.children[0].children[0])
 
     def remember_template(self, name: str, rules: list[Node]) -> None:
-        """A macro with one plain rule is expanded where this file uses it, to learn its value."""
+        """A macro with one plain rule is expanded where this file uses it."""
         self._templates.pop(name, None)
         left, right = (self.text(rules[0].child_by_field_name(side)) for side in ("left", "right"))
         parameters = [_PARAMETER.fullmatch(one.strip()) for one in left[1:-1].split(",")]
-        if len(rules) == 1 and (all(parameters) or not left[1:-1].strip()):
+        if (
+            len(rules) == 1
+            and len(right) <= _MAX_EXPANSION
+            and (all(parameters) or not left[1:-1].strip())
+        ):
             self._templates[name] = [one[1] for one in parameters if one], right[1:-1]
 
-    def _expand(self, name: str, tokens: Node) -> int:
-        if name not in self._templates:
-            return UNKNOWN
+    def _expansion(self, name: str, tokens: Node) -> str:
+        """On one line, so that all of it stands where the macro is used."""
+        if name not in self._templates or _MAY_DEFINE.search(self.text(tokens)):
+            return ""
         parameters, template = self._templates[name]
         marks = [token.start_byte for token in tokens.children if token.type == ","]
         pieces = pairwise([tokens.start_byte, *marks, tokens.end_byte - 1])
         written = (self.source[start + 1 : end].decode(errors="replace") for start, end in pieces)
         given = dict(zip(parameters, written, strict=False))
         text = _VARIABLE.sub(lambda found: given.get(found[1], found[1]), template)
-        if len(text) > _MAX_EXPANSION or _MAY_DEFINE.search(text):
-            return UNKNOWN
-        templates, used = self._templates, len(self.uses)
-        self._templates = {}
-        with self._parsed(b"{%s\n}" % text.encode(), tokens) as root:
-            value = UNKNOWN if root.has_error else self.visit(root.children[0])
+        return _LINE_END.sub(" ", text) if len(text) <= _MAX_EXPANSION else ""
+
+    def _expand(self, text: str, at: Node) -> int:
+        templates, self._templates = self._templates, {}
+        with self._parsed(text.encode(), at) as root:
+            value = UNKNOWN if root.has_error else self.visit_statements(root.named_children)
         self._templates = templates
+        return value
+
+    def _value_of(self, name: str, tokens: Node) -> int:
+        text, used = self._expansion(name, tokens), len(self.uses)
+        if not text or _MAY_DEFINE.search(text):
+            return UNKNOWN
+        value = self._expand(f"{{{text}}}", tokens)
         del self.uses[used:]
         return value
 

@@ -30,6 +30,8 @@ EXPORTED = VARIANT << 3  # `#[macro_export]`
 IMPLS = "@rust impls"
 """By the name of the type. Those for any type are under BLANKET and the name of the trait."""
 BLANKET = "for any "
+OTHER_NAMES = "@rust other names"
+"""By the name of a type: its aliases, under which an impl may be written."""
 TRAIT_METHODS = "@rust trait methods"
 """The traits that have a method of some name."""
 MODULE_FILES = "@rust modules"

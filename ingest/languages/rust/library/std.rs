@@ -436,8 +436,6 @@ impl<K, V> VacantEntry<K, V> {
 
 // Pointers. A method that is missing here is looked for in what they point to.
 pub trait Owner<T> {
-    fn new(value: T) -> Self;
-    fn pin(value: T) -> Pin<Self>;
     fn clone(self) -> Self;
     fn as_ref(self) -> T;
     fn as_mut(self) -> T;
@@ -449,18 +447,35 @@ pub trait Owner<T> {
     fn try_unwrap(this: Self) -> Result<T, Self>;
     fn leak(this: Self) -> T;
     fn into_raw(this: Self) -> *mut T;
-    fn from_raw(pointer: *mut T) -> Self;
 }
 pub struct Box<T>;
+impl<T> Box<T> {
+    fn new(value: T) -> Self;
+    fn pin(value: T) -> Pin<Self>;
+    fn from_raw(pointer: *mut T) -> Self;
+}
 impl<T> Owner<T> for Box<T> {}
 impl<T> Deref for Box<T> { type Target = T; }
 pub struct Rc<T>;
+impl<T> Rc<T> {
+    fn new(value: T) -> Self;
+    fn pin(value: T) -> Pin<Self>;
+    fn from_raw(pointer: *mut T) -> Self;
+}
 impl<T> Owner<T> for Rc<T> {}
 impl<T> Deref for Rc<T> { type Target = T; }
 pub struct Arc<T>;
+impl<T> Arc<T> {
+    fn new(value: T) -> Self;
+    fn pin(value: T) -> Pin<Self>;
+    fn from_raw(pointer: *mut T) -> Self;
+}
 impl<T> Owner<T> for Arc<T> {}
 impl<T> Deref for Arc<T> { type Target = T; }
 pub struct ManuallyDrop<T>;
+impl<T> ManuallyDrop<T> {
+    fn new(value: T) -> Self;
+}
 impl<T> Owner<T> for ManuallyDrop<T> {}
 impl<T> Deref for ManuallyDrop<T> { type Target = T; }
 pub struct Weak<T>;
