@@ -1,10 +1,12 @@
 """How control gets from one node to another, or where the chain breaks off.
 
 Proven paths are tried first, then paths through stored callables, then paths that guess at
-unresolved calls. `contains` is never a hop, so a shared file or class never fakes a flow.
+unresolved calls. `contains` is never a hop, so a shared file or class never fakes a flow. Between
+two pieces of product code, a path through a test, such as a test's subclass, is the last resort.
 """
 
 from collections.abc import Collection
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -86,7 +88,10 @@ def flow(
     between_files = {source.type, target.type} <= {"file", "import"}
     followed = labels or (["imports"] if between_files else FLOW_LABELS)
     written = not labels and "notes" in (source.origin, target.origin)
-    search = FlowSearch(graph, followed, follow_notes=written, max_depth=depth)
+    new_search = partial(
+        FlowSearch, graph, followed, source_id=source.id, follow_notes=written, max_depth=depth
+    )
+    search = new_search(through_tests=drawn(source).test or drawn(target).test)
 
     def ends(containers: Collection[str]) -> tuple[list[str], list[str]]:
         whole = between_files or source.id == target.id
@@ -102,6 +107,9 @@ def flow(
         search.allow_possible()
     if not search.connects(starts, goals) and "calls" in followed:
         allow_guesses(graph, search, starts, goals)
+    proven = new_search(through_tests=True)
+    if not search.connects(starts, goals):
+        search = proven
 
     paths, stopped = search.paths(starts, goals, limit, detours=max_depth is not None)
     nodes = [drawn(graph.require(node_id)) for path in paths for node_id in path]
@@ -110,7 +118,6 @@ def flow(
     merged = Drawing.of(nodes, (_quoted(edge, sources) for edge in edges))
     found = Flow(drawn(source), drawn(target), depth, paths, merged.nodes, merged.edges, stopped)
     if not paths:
-        proven = FlowSearch(graph, followed, follow_notes=written, max_depth=depth)
         found.broken = _broken_chain(graph, proven, starts, goals)
     return found
 

@@ -10,6 +10,7 @@ from relatix.queries.links import (
     Hop,
     Side,
     flow_hops,
+    in_reading_order,
     label_rank,
     possible_hops,
     stored_hops,
@@ -25,11 +26,20 @@ _BEFORE, _AFTER = "\0before", "\0after"
 
 class FlowSearch:
     def __init__(
-        self, graph: GraphView, labels: Collection[str], *, follow_notes: bool, max_depth: int
+        self,
+        graph: GraphView,
+        labels: Collection[str],
+        *,
+        source_id: str,
+        follow_notes: bool,
+        through_tests: bool,
+        max_depth: int,
     ) -> None:
         self._graph = graph
         self._labels = labels
         self._follow_notes = follow_notes
+        self._source_id = source_id
+        self._through_tests = through_tests
         self._max_depth = max_depth
         self._possible = False
         self._guesses: dict[tuple[str, Side], list[Hop]] = defaultdict(list)
@@ -116,7 +126,18 @@ class FlowSearch:
             hops += (hop for hop in stored if (hop.far, hop.label) in written)
         if self._possible:
             hops += (h for h in possible_hops(graph, node_id, side) if h.label in self._labels)
-        return hops
+        hops = [hop for hop in hops if not self._only_names_a_member(node_id, hop)]
+        return hops if self._through_tests else in_reading_order(graph, hops)[0]
+
+    def _only_names_a_member(self, near: str, hop: Hop) -> bool:
+        """A class body that marks or wraps a method does not run it when the class is used."""
+        owner, member = (near, hop.far) if hop.side == "out" else (hop.far, near)
+        return (
+            hop.label == "references"
+            and member.startswith(f"{owner}.")
+            and owner != self._source_id
+            and self._graph.require(owner).type == "class"
+        )
 
     def _cost(self, path: list[str]) -> tuple[int, int, int]:
         hops = [self.hop(*pair) for pair in pairwise(path)]

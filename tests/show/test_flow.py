@@ -102,6 +102,50 @@ def test_a_common_name_is_no_evidence(make_project, ask):
         assert ask(workspace, "flow", **{"from": "first", "to": "C3.get"})[0].paths
 
 
+def test_product_code_flows_through_a_test_only_as_a_last_resort(make_project, ask):
+    files = {
+        "a.py": """
+            class Model:
+                def save(self):
+                    step()
+            def step():
+                further()
+            def further():
+                write()
+            def write(): pass
+            def audit(): pass
+        """,
+        "tests/test_a.py": """
+            from a import Model, audit, write
+            class Fake(Model):
+                def save(self):
+                    write(), audit()
+        """,
+    }
+    with Workspace.open(root=make_project(files)) as workspace:
+        workspace.refresh()
+        written, audited = (
+            ask(workspace, "flow", **{"from": "Model.save", "to": to})[0]
+            for to in ("write", "audit")
+        )
+    assert names(written) == [["Model.save", "step", "further", "write"]]
+    assert names(audited) == [["Model.save", "Fake.save", "audit"]]
+
+
+def test_using_a_class_does_not_run_the_methods_that_its_body_names(make_project, ask):
+    source = """
+        class Rows:
+            def wipe(self): pass
+            wipe.alters_data = True
+        def read():
+            return Rows()
+    """
+    with Workspace.open(root=make_project({"a.py": source})) as workspace:
+        workspace.refresh()
+        assert ask(workspace, "flow", **{"from": "Rows", "to": "wipe"})[0].paths
+        assert ask(workspace, "flow", **{"from": "read", "to": "wipe"})[0].broken
+
+
 def test_overrides_alone_follow_no_other_label(between):
     assert between("Cart.subtotal", "GiftCart.subtotal", labels=["overrides"]).paths
     assert between("Cart.total", "rate", labels=["overrides"]).broken
