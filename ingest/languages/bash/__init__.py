@@ -1,5 +1,6 @@
 """Bash and POSIX shell."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
@@ -13,6 +14,13 @@ from ingest.resolve.values import Value
 if TYPE_CHECKING:
     from ingest.language import Operator
 
+_MISREAD = re.compile(
+    rb"\$\{\w+[%#/][^{}\n`(]*\}"  # Brackets in a pattern, as in `${name%]}`.
+    rb"|\$\{\w+:\$\w+(?::\$?\w+)?\}"  # `${text:$start:1}`
+    rb"|(?<=\w)::(?=\w)"  # `name::part`, after `export -f` or an assignment.
+)
+_PLAINER = re.compile(rb"\\?[\[\]]|::|(?<=:)\$")
+
 
 class Bash(Language):
     name = "bash"
@@ -21,6 +29,9 @@ class Bash(Language):
         sourcing.COMMAND: sourcing.command,
         sourcing.PARAMETER: sourcing.parameter,
     }
+
+    def prepare(self, path: str, source: bytes) -> bytes:
+        return _MISREAD.sub(lambda m: _PLAINER.sub(lambda n: b"_" * len(n[0]), m[0]), source)
 
     def find_module(self, engine: Engine, file: SourceFile, specifier: str) -> Value | None:
         return sourcing.find_script(engine, file, specifier)

@@ -16,6 +16,8 @@ COMMAND = f.FIRST_OWN_OPERATOR  # name
 PARAMETER = COMMAND + 1  # name
 
 FUNCTIONS = "@bash functions"
+NESTED = "@bash nested functions"
+"""Functions that exist only once another has run; often stand-ins that a test sets up."""
 VARIABLES = "@bash variables"
 
 COMPUTED = "\0"
@@ -54,9 +56,12 @@ def _matching(engine: Engine, file: SourceFile, pattern: str) -> Value | None:
 
 
 def command(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
-    if not engine.providers(share_of(FUNCTIONS, e[1])):
+    if not any(engine.providers(share_of(space, e[1])) for space in (FUNCTIONS, NESTED)):
         return External(e[1])
-    return _visible(engine, file, FUNCTIONS, e[1])
+    if found := _visible(engine, file, FUNCTIONS, e[1]):
+        return found
+    nested = _visible(engine, file, NESTED, e[1])
+    return None if type(nested) is Union else nested
 
 
 def parameter(engine: Engine, file: SourceFile, e: Expression) -> Value | None:

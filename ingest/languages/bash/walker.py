@@ -32,7 +32,11 @@ class BashWalker(ScriptWalker):
             return self.visit_children(node)
         doc = prose(self.comment_above(node))
         symbol = self.define(name, "function", self.owner, node, name_node, body=body, doc=doc)
-        self.declare(Declaration(sourcing.FUNCTIONS, name, f.FUNCTION, symbol))
+        space = sourcing.NESTED if self.in_function else sourcing.FUNCTIONS
+        self.declare(Declaration(space, name, f.FUNCTION, symbol))
+        if self.in_function:
+            own = self.declare(Declaration(self.owner, name, f.FUNCTION, symbol))
+            self.locals.declare(f"{name}()", self.declared(own))
         texts = dict(self._texts)
         with self.function_body(symbol):
             self.visit(body)
@@ -110,7 +114,10 @@ class BashWalker(ScriptWalker):
         return UNKNOWN
 
     def _call(self, name: str, line: int) -> None:
-        self.use_call(self.add((sourcing.COMMAND, name)), name, (), line)
+        self.use_call(self._command(name), name, (), line)
+
+    def _command(self, name: str) -> int:
+        return self.locals.get(f"{name}()") or self.add((sourcing.COMMAND, name))
 
     def _follow_argument(self, name: str, arguments: list[Node], line: int) -> None:
         """The builtins that take the name of a function."""
@@ -124,7 +131,7 @@ class BashWalker(ScriptWalker):
             if name in ("time", "eval"):
                 self._call(named[0], line)
             else:
-                self.use(f.REFERENCES, self.add((sourcing.COMMAND, named[0])), line)
+                self.use(f.REFERENCES, self._command(named[0]), line)
 
     def _source(self, node: Node, written: str) -> None:
         if directive := _DIRECTIVE.search("\n".join(self.comment_above(node))):
