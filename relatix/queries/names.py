@@ -20,12 +20,16 @@ _NEAR_NAMES = 5
 _NEAR_SCORE = 70
 _COMPARED_NOTES = 2_000
 
-_PATH_AND_LINE = re.compile(r"(.+?):(\d{1,9})(?:[:-]\d+)?")
+_PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?")
 # `Cart#total` has two parts, but `total#2` and `#private` have one.
-_SEPARATORS = re.compile(r"::|[./]|(?<=\w)#(?!\d)")
+_SEPARATORS = re.compile(r"::?|->|[./]|(?<=\w)#(?!\d)")
+_RECEIVER = re.compile(r"\(\*?(\w+)\)(?=\.)")
+_ARGUMENTS = re.compile(r"(?<=[\w?!])\([^()/]*\)$")
 _ORDINAL = re.compile(r"#\d+$")
 # Files that are imported by their folder's name.
 _FOLDER_MODULES = ("__init__", "index", "mod", "lib", "init")
+# Languages in which an import path ends in a class, and never names a file.
+_IMPORTING_CLASSES = ("java", "kotlin", "scala", "csharp", "php")
 
 
 class AmbiguousName(RelatixError):
@@ -70,7 +74,7 @@ def match_name(graph: GraphView, text: str, root: Path | None = None) -> list[No
         or _at_line(graph, name)
         or _files_ending(graph, name)
         or _symbols_in_file(graph, name)
-        or _by_dotted_name(graph, name)
+        or _by_dotted_name(graph, _ARGUMENTS.sub("", name) if graph.index else name)
         or graph.named(name)
     )
     nodes = [node for node in map(graph.node, set(ids)) if node]
@@ -125,7 +129,7 @@ def _symbols_in_file(graph: GraphView, name: str) -> list[str]:
 
 def _by_dotted_name(graph: GraphView, name: str) -> list[str]:
     """`Cart.total`, `shop.cart.Cart.total`, `shop.cart`, or `shop.Cart` from a package."""
-    wanted = _parts(name.removeprefix("crate::"))
+    wanted = _parts(_RECEIVER.sub(r"\1", name).removeprefix("crate::"))
     symbols = [node_id for node_id in _named(graph, wanted[-1]) if "::" in node_id]
     if len(wanted) == 1:
         plain = [node_id for node_id in _named(graph, name) if _is_called(node_id, name)]
@@ -155,16 +159,24 @@ def _modules(graph: GraphView, wanted: list[str], stems: Sequence[str]) -> list[
         for file in graph.index.ids_named(base_name)
         if wanted[-1] in file and file.endswith(base_name) and "::" not in file
     ]
-    return [file for file in files if _ends_with(_module_parts(file), wanted)]
+    found = (graph.require(file) for file in files if _ends_with(_module_parts(file), wanted))
+    return [
+        own_class
+        if file.props.get("language") in _IMPORTING_CLASSES
+        and (own_class := f"{file.id}::{wanted[-1]}") in graph
+        else file.id
+        for file in found
+    ]
 
 
 def _in_package(symbol: str, wanted: list[str], *, directly: bool) -> bool:
     """Whether `wanted` is a folder and then the symbol, as Go, Java and re-exports spell it."""
     own = _symbol_parts(symbol)
-    package = wanted[: -len(own)]
+    # PHP and C# capitalise a namespace whose folder need not be.
+    package = [part.lower() for part in wanted[: -len(own)]]
     if not package or not _ends_with(wanted, own):
         return False
-    folders = _parts(posixpath.dirname(symbol.partition("::")[0]))
+    folders = _parts(posixpath.dirname(symbol.partition("::")[0]).lower())
     depths = [len(folders)] if directly else range(len(folders))
     return any(_ends_with(folders[:depth], package) for depth in depths)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from relatix import Graph
+from relatix import Graph, Workspace
 from relatix.errors import UsageError
 from relatix.queries.names import AmbiguousName, UnknownName, match_name, resolve_name
 
@@ -115,3 +115,41 @@ def test_routes(text, expected):
         method, pattern = title.split()
         graph.add_node(f"api.py::{title}", "route", {"method": method, "pattern": pattern})
     assert [node.id.removeprefix("api.py::") for node in match_name(graph, text)] == expected
+
+
+@pytest.fixture(scope="module")
+def polyglot(make_project):
+    files = {
+        "net/a.go": "package net\ntype Conn struct{}\nfunc (c *Conn) Read() {}\n",
+        "com/x/Job.java": "package com.x;\nclass Job { void run(int times) {} }\n",
+        "app/Http/Kernel.php": "<?php\nnamespace App\\Http;\nclass Kernel { function boot() {} }\n",
+        "queue.lua": "local Queue = {}\nfunction Queue:push() end\nreturn Queue\n",
+        "PIL/Image.py": "class Image: pass\n",
+    }
+    with Workspace.open(make_project(files)) as workspace:
+        workspace.refresh()
+        yield workspace.graph
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("net.(*Conn).Read", "net/a.go::Conn.Read"),
+        ("net/a.go#L3-L4", "net/a.go::Conn.Read"),
+        ("com.x.Job", "com/x/Job.java::Job"),
+        ("com.x.Job.run(int)", "com/x/Job.java::Job.run"),
+        ("App\\Http\\Kernel", "app/Http/Kernel.php::Kernel"),
+        ("App\\Http\\Kernel::boot", "app/Http/Kernel.php::Kernel.boot"),
+        ("Kernel->boot()", "app/Http/Kernel.php::Kernel.boot"),
+        ("Queue:push", "queue.lua::Queue.push"),
+        ("PIL.Image", "PIL/Image.py"),
+    ],
+)
+def test_names_as_each_language_writes_them(polyglot, text, expected):
+    assert resolve_name(polyglot, text).id == expected
+
+
+def test_brackets_are_part_of_a_notes_name():
+    graph = Graph()
+    graph.add_node("Paris", "city", {"name": "Paris"})
+    assert match_name(graph, "Paris(TX)") == []
