@@ -148,7 +148,7 @@ def _extract(path: str, data: bytes, problem: str) -> Extraction:
     if not problem:
         try:
             return extract(path, data)
-        except MemoryError:
+        except (MemoryError, ImportError):  # Neither says anything lasting about the file.
             raise
         except Exception as error:
             problem = f"it could not be read: {error!r}"

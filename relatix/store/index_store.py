@@ -137,7 +137,7 @@ class IndexStore:
             for table in tables:
                 database.ingest([table])
             database.write(sorted(rows.items()), sync=False)
-            if layout.STATE in rows and database.sorted_runs() > _MOST_SORTED_RUNS:
+            if database.sorted_runs() > _MOST_SORTED_RUNS:
                 database.compact()
 
     def publish(self, build: Path, code: str) -> None:

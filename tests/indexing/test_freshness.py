@@ -247,9 +247,9 @@ def test_the_number_of_workers_makes_no_difference(
     make_project, open_indexer, contents, cold_contents, monkeypatch
 ):
     chance = random.Random(0)
-    names = [*MODULES, *(f"pkg/extra{number}" for number in range(100))]
+    names = [*MODULES, *(f"pkg/extra{number}" for number in range(190))]
     root = make_project({f"{name}.py": module_text(chance) for name in names})
-    monkeypatch.setattr("relatix.indexing.pool._cores", lambda: 4)
+    monkeypatch.setattr("relatix.indexing.pool._cores", lambda: 8)  # Enough tables to be compacted.
     several = contents(open_indexer(root).reader)
     monkeypatch.setattr("relatix.indexing.pool._cores", lambda: 1)
     assert several == cold_contents(root)
