@@ -40,7 +40,9 @@ _MANIFESTS = {
     "pom.xml": "java",
     "build.gradle": "java",
     "pubspec.yaml": "dart",
-    ".git": "",
+    # These only mark a service.
+    **dict.fromkeys((".git", "requirements.txt", "Pipfile", "composer.json", "Gemfile"), ""),
+    "build.sbt": "",
 }
 
 _UNSUPPORTED_SUFFIXES = (
@@ -76,4 +78,4 @@ def language(name: str) -> "Language":
 def _manifest_reader(name: str) -> str | None:
     if name.endswith(".json") and ("tsconfig" in name or "jsconfig" in name):
         return "typescript"
-    return _MANIFESTS.get(name)
+    return "" if name.endswith(".csproj") else _MANIFESTS.get(name)

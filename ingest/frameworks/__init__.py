@@ -11,7 +11,8 @@ _BROWSER = ("script_clients.ScriptClients",)
 _NODE = (*_BROWSER, "express.Express", "nestjs.NestJs", "nextjs.NextJs")
 _BY_LANGUAGE = {
     "java": ("spring.Spring",),
-    "kotlin": ("spring.Spring",),
+    "kotlin": ("spring.Spring", "services.Services"),
+    "swift": ("services.Services",),
     "javascript": _NODE,
     "typescript": _NODE,
     "svelte": _BROWSER,
@@ -24,6 +25,7 @@ _BY_LANGUAGE = {
         "flask.Flask",
         "pytest_fixtures.PytestFixtures",
         "python_clients.PythonClients",
+        "services.Services",
     ),
     "rust": ("axum.Axum",),
 }

@@ -3,7 +3,6 @@
 from ingest import facts as f
 from ingest.frameworks import reading, routes
 from ingest.frameworks.reading import Written
-from ingest.resolve import members
 from ingest.resolve.engine import Engine
 from ingest.resolve.values import Instance
 
@@ -16,10 +15,9 @@ def view_handlers(engine: Engine, view: Written) -> dict[str, list[str]]:
     view_class = reading.named_entity(engine, made.receiver) if made.name == "as_view" else None
     if view_class is None or view_class.kind != f.CLASS:
         return {"": routes.handlers(engine, view)}
-    by_method = {}
-    for method in routes.METHODS[:5]:
-        found = members.find_declared(engine, Instance(view_class), method, f.AS_CALLEE)
-        entity = members.entity_of(found)
-        if entity is not None and entity.id:
-            by_method[method] = [entity.id]
+    by_method = {
+        method: [found]
+        for method in routes.METHODS[:5]
+        if (found := reading.method_id(engine, Instance(view_class), method))
+    }
     return by_method or {"": [view_class.id]}

@@ -21,9 +21,12 @@ class DecoratedRoutes(WebFramework):
         """The handlers of an `adding_call`, by method; under "" if the call names the methods."""
         raise NotImplementedError
 
+    def is_router(self, engine: Engine, written: Written) -> bool:
+        return reading.outside_name(engine, written).partition(".")[0] in self.packages
+
     def router_of(self, engine: Engine, call: Written) -> Written | None:
-        package = reading.outside_name(engine, call.receiver).partition(".")[0]
-        return reading.origin(engine, call.receiver) if package in self.packages else None
+        is_router = self.is_router(engine, call.receiver)
+        return reading.origin(engine, call.receiver) if is_router else None
 
     def may_declare(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
         return self.adding_call in mentioned or (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ingest import facts as f
 from ingest.builder import FactsBuilder
-from ingest.frameworks import reading
+from ingest.frameworks import reading, rest_framework
 from ingest.frameworks.class_views import view_handlers
 from ingest.frameworks.reading import Call, Written
 from ingest.frameworks.routes import ANY_METHOD, Declared, Mount, WebFramework
@@ -21,6 +21,8 @@ class DjangoUrls(WebFramework):
     name = "django"
 
     def may_declare(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
+        if "register" in mentioned and not mentioned.isdisjoint(rest_framework.PACKAGES):
+            return True
         return not mentioned.isdisjoint(_PATTERN_CALLS) and not mentioned.isdisjoint(_PACKAGES)
 
     def may_mount(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
@@ -35,6 +37,9 @@ class DjangoUrls(WebFramework):
             if view.name not in ("include", "urls") and view.operator != f.TUPLE:
                 for method, handlers in view_handlers(engine, view).items():
                     yield Declared(method or ANY_METHOD, pattern, handlers, line, _router(call))
+        for route in rest_framework.registered(engine, file):
+            router = route.router and _router(route.router)
+            yield route._replace(pattern=_from_regex(route.pattern), router=router)
 
     def mounts(self, engine: Engine, file: SourceFile) -> Iterable[Mount]:
         for (call, _, _), pattern in _patterns(engine, file):
@@ -74,8 +79,10 @@ def _included(engine: Engine, target: Written) -> list[Written]:
     if made.operator == f.TUPLE and made.operands:
         target = made.operands[0]  # (patterns, namespace)
         made = reading.origin(engine, target)
-    if made.operator == f.COLLECTION:
-        return [_router(item) for item in made.operands if item.position]
+    if made.name == "urls" and made.operands:  # Those of a REST framework router.
+        return [_router(reading.origin(engine, made.operands[0]))]
+    if made.operator == f.COLLECTION or made.callee.name == "__add__":
+        return [_router(item) for item in reading.items(engine, made) if item.position]
     dotted = reading.text(engine, target)
     if dotted is None:
         module = engine.evaluate(target.file, target.position)

@@ -24,15 +24,17 @@ class FastApi(DecoratedRoutes):
         return {"": routes.handlers(engine, call.argument(1, "endpoint"))}
 
     def own_prefix(self, engine: Engine, router: Written) -> str:
-        return reading.text(engine, router.argument(None, "prefix")) or ""
+        return reading.prefix(engine, router.argument(None, "prefix"))
 
     def mounts(self, engine: Engine, file: SourceFile) -> Iterable[Mount]:
         for call, _, _ in reading.calls_named(engine, file, self.mounting_calls):
-            if parent := self.router_of(engine, call):
-                is_mount = call.name == "mount"
-                prefix = call.argument(0, "path") if is_mount else call.argument(None, "prefix")
-                child = reading.origin(engine, call.argument(int(is_mount), "router", "app"))
-                yield Mount(parent, reading.text(engine, prefix) or "", child, written=call)
+            is_mount = call.name == "mount"
+            prefix = call.argument(0, "path") if is_mount else call.argument(None, "prefix")
+            parent = self.router_of(engine, call)
+            for child in reading.origins(engine, call.argument(int(is_mount), "router", "app")):
+                # The application is often an untyped parameter; the router is proof enough.
+                if parent or self.is_router(engine, child):
+                    yield Mount(parent, reading.prefix(engine, prefix), child, written=call)
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
         super().finish(engine, file, output)

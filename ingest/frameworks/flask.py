@@ -22,13 +22,12 @@ class Flask(DecoratedRoutes):
         return view_handlers(engine, call.argument(2, "view_func"))
 
     def own_prefix(self, engine: Engine, router: Written) -> str:
-        return reading.text(engine, router.argument(None, "url_prefix")) or ""
+        return reading.prefix(engine, router.argument(None, "url_prefix"))
 
     def mounts(self, engine: Engine, file: SourceFile) -> Iterable[Mount]:
         for call, _, _ in reading.calls_named(engine, file, self.mounting_calls):
-            # The application is often an untyped parameter; the blueprint is proof enough.
-            child = call.argument(0, "blueprint")
-            if reading.outside_name(engine, child).partition(".")[0] in self.packages:
-                prefix = reading.text(engine, call.argument(None, "url_prefix"))
-                parent = self.router_of(engine, call)
-                yield Mount(parent, prefix or "", reading.origin(engine, child), prefix is not None)
+            given, parent = call.argument(None, "url_prefix"), self.router_of(engine, call)
+            for child in reading.origins(engine, call.argument(0, "blueprint")):
+                # The application is often an untyped parameter; the blueprint is proof enough.
+                if self.is_router(engine, child):
+                    yield Mount(parent, reading.prefix(engine, given), child, bool(given.position))

@@ -40,7 +40,7 @@ class Gin(WebFramework):
                 yield Declared(method, pattern, handlers, call.line, router, call)
 
     def own_prefix(self, engine: Engine, router: Written) -> str:
-        return (router.name == "Group" and reading.text(engine, router.argument(0))) or ""
+        return reading.prefix(engine, router.argument(0)) if router.name == "Group" else ""
 
     def derived_from(self, engine: Engine, router: Written) -> Written | None:
         is_derived = router.name in ("Group", "Use", *_ROUTE_CALLS)

@@ -35,7 +35,7 @@ class GoHttp(WebFramework):
         for call, router in _handle_calls(engine, file):
             pattern = _PATTERN.fullmatch(reading.text(engine, call.written.argument(0)) or "")
             if pattern and _inner_mux(engine, call.written.argument(1)) is None:
-                handlers = routes.handlers(engine, call.written.argument(1))
+                handlers = _handlers(engine, call.written.argument(1))
                 yield Declared(
                     pattern[1] or ANY_METHOD, pattern[2], handlers, call.line, router, call
                 )
@@ -50,6 +50,13 @@ class GoHttp(WebFramework):
             handler = reading.origin(engine, call.written.argument(1))
             if handler.name == "StripPrefix" and (inner := _inner_mux(engine, handler)):
                 yield Mount(router, reading.text(engine, handler.argument(0)) or "", inner)
+
+
+def _handlers(engine: Engine, handler: Written) -> list[str]:
+    serving = reading.method_id(
+        engine, engine.evaluate(handler.file, handler.position), "ServeHTTP"
+    )
+    return [serving] if serving else routes.handlers(engine, handler)
 
 
 def _handle_calls(engine: Engine, file: SourceFile) -> Iterator[tuple[Call, Written]]:
@@ -88,8 +95,6 @@ class GoClient(HttpClient):
         position = _URL_POSITIONS.get(call.name, 0)
         method: str | None = call.name.removesuffix("Form")
         if position:
-            written = call.argument(position - 1)
-            constant = re.fullmatch(r"net/http\.Method(\w+)", reading.outside_name(engine, written))
-            method = constant[1] if constant else reading.text(engine, written)
+            method = reading.text(engine, call.argument(position - 1))
         url = reading.text(engine, call.argument(position))
         return Request(method, url) if url else None

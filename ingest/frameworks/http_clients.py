@@ -48,9 +48,20 @@ class HttpClient(Framework):
 
 def under_base(base: str | None, url: str | None) -> str | None:
     """A URL as a client that has a base URL sends it."""
-    if url is None or base is None or "://" in url:
+    if url is None or base is None or "://" in url or (base == url[:2] == UNKNOWN_TEXT):
         return url
     return f"{base.rstrip('/')}/{url.lstrip('/')}"
+
+
+def relative_to(engine: Engine, base: Written, reference: Written) -> str | None:
+    """A URL as `urljoin` and `new URL` make it."""
+    known, path = reading.prefix(engine, base), reading.text(engine, reference)
+    if path is None or "://" in path:
+        return path
+    if not path.startswith("/"):
+        return under_base(known.rpartition("/")[0] if known.count("/") > 2 else known, path)
+    url = _URL.match(known)
+    return f"//{url['host']}{path}" if url and url["host"] else path
 
 
 def _match(engine: Engine, file: SourceFile, request: Request) -> tuple[list[str], bool]:

@@ -7,6 +7,7 @@ from ingest.builder import FactsBuilder
 from ingest.frameworks import reading, scripts
 from ingest.frameworks.reading import Written
 from ingest.frameworks.routes import ANY_METHOD, METHODS, Declared, WebFramework
+from ingest.languages.typescript.vocabulary import OBJECT
 from ingest.lookups import INSPECTED
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -32,8 +33,9 @@ class NestJs(WebFramework):
                 if name != "Controller" or controller.kind != f.CLASS:
                     continue
                 written = marker.argument(0)
-                prefixes = reading.texts(engine, scripts.field(engine, written, "path"))
-                for prefix in prefixes or reading.texts(engine, written) or [""]:
+                if reading.origin(engine, written).operator == OBJECT:
+                    written = scripts.field(engine, written, "path")
+                for prefix in reading.prefixes(engine, written):
                     yield from self._routes(engine, controller, self.join(outer, prefix), lines)
 
     def _routes(
@@ -41,9 +43,7 @@ class NestJs(WebFramework):
     ) -> Iterable[Declared]:
         for handler in engine.listing(controller.file, controller.body):
             for name, call in _decorators(engine, handler):
-                for path in (
-                    reading.texts(engine, call.argument(0)) or [""] if name in _METHODS else ()
-                ):
+                for path in reading.prefixes(engine, call.argument(0)) if name in _METHODS else ():
                     pattern = self.join(prefix, path.strip("/"))
                     yield Declared(_METHODS[name], pattern, [handler.id], lines[handler.id])
 
@@ -59,7 +59,7 @@ class NestJs(WebFramework):
         ]
         for file in sorted(above, key=lambda file: -file.path.count("/"))[:1]:
             for call, _, _ in reading.calls_named(engine, file, ("setGlobalPrefix",)):
-                return reading.text(engine, call.argument(0)) or ""
+                return reading.prefix(engine, call.argument(0))
         return ""
 
 

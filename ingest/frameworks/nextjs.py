@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ingest import facts as f
 from ingest.builder import FactsBuilder
@@ -13,10 +13,9 @@ from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.values import alternatives
 
-_APP = re.compile(
-    r"(?P<root>(?:.*?/)??)(?:src/)?app(?P<route>(?:/.*)?)/(?P<kind>route|page)\.[jt]sx?"
-)
-_PAGES = re.compile(r"(?P<root>(?:.*?/)??)(?:src/)?pages(?P<route>/.*?)(?:/?\bindex)?\.[jt]sx?")
+_ROUTING_FOLDER = re.compile(r"(?:^|(?<=/))(?:src/)?(app|pages)(?=/)")
+_IN_APP = re.compile(r"(?P<route>(?:/.*)?)/(?P<kind>route|page)\.[jt]sx?")
+_IN_PAGES = re.compile(r"(?P<route>.*?)(?:/index)?(?P<kind>)\.[jt]sx?")
 _SEGMENT = re.compile(r"\[+(\.\.\.)?([^\]]+)\]+")
 _DEPENDS_ON_NEXT = re.compile(r'"next"\s*:')
 
@@ -25,24 +24,25 @@ class NextJs(WebFramework):
     name = "nextjs"
 
     def may_declare(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
-        return bool(_APP.fullmatch(facts.path) or _PAGES.fullmatch(facts.path))
+        return any(_places(facts.path))
 
     def declared(self, engine: Engine, file: SourceFile) -> Iterable[Declared]:
-        in_app = _APP.fullmatch(file.path)
-        place = in_app or _PAGES.fullmatch(file.path)
-        manifest = place and engine.manifest(posixpath.join(place["root"], "package.json"))
-        if not place or not _DEPENDS_ON_NEXT.search(manifest or "") or file.facts.test:
-            return
+        for root, place in () if file.facts.test else _places(file.path):
+            if _DEPENDS_ON_NEXT.search(engine.manifest(f"{root}package.json") or ""):
+                return self._routes(engine, file, place)
+        return ()
+
+    def _routes(self, engine: Engine, file: SourceFile, place: re.Match[str]) -> Iterable[Declared]:
         segments = place["route"].split("/")
         if any(segment.startswith(("_", "(.")) for segment in segments):
             return
         # Groups and parallel slots organise files without showing in the URL.
         shown = "/".join(segment for segment in segments if not segment.startswith(("(", "@")))
         pattern = _SEGMENT.sub(lambda m: f"{{{'*' if m[1] else ''}{m[2]}}}", shown)
-        if in_app and in_app["kind"] == "route":
+        if place["kind"] == "route":
             exports = {method.upper(): method for method in METHODS}
         else:
-            is_api = not in_app and segments[1:2] == ["api"]
+            is_api = not place["kind"] and segments[1:2] == ["api"]
             exports = {"default": ANY_METHOD if is_api else "get"}
         module = file.language.find_module(engine, file, f"./{posixpath.basename(file.path)}")
         lines = reading.symbol_lines(engine, file)
@@ -52,3 +52,10 @@ class NextJs(WebFramework):
                 handlers = [entity.id for entity in entities if entity and entity.id]
                 line = min((lines.get(id, 1) for id in handlers), default=1)
                 yield Declared(method, pattern, handlers or [file.path], line)
+
+
+def _places(path: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each folder that may be the application's, with the file's place in its routing folder."""
+    for folder in _ROUTING_FOLDER.finditer(path):
+        if place := (_IN_APP if folder[1] == "app" else _IN_PAGES).fullmatch(path, folder.end()):
+            yield path[: folder.start()], place

@@ -50,12 +50,10 @@ class PytestFixtures(Framework):
         if not defines and not (file.facts.test and engine.providers(_FIXTURE_FILES)):
             return
         scopes = visible_fixtures(engine, file)
-        marks = [
-            item
-            for variable in file.entities("").get("pytestmark", ())
-            for item in reading.items(engine, Written(file, variable.declarations[0].value))
-        ]
-        _link_space(engine, file, "", scopes, marks, output)
+        _link_space(engine, file, "", scopes, [], output)
+        for call, owner, line in reading.calls_in(file, output.body, ("getfixturevalue",)):
+            names = reading.texts(engine, call.argument(0))
+            _link(reading.node_id(file, owner), line, names, scopes, output)
 
 
 def _provided(engine: Engine, fixture: Entity) -> Value | None:
@@ -137,6 +135,8 @@ def _link_space(
     marks: list[Written],
     output: Output,
 ) -> None:
+    for variable in file.entities(space).get("pytestmark", ()):
+        marks = marks + reading.items(engine, Written(file, variable.declarations[0].value))
     for entity in engine.listing(file, space):
         if entity.kind == f.CLASS:
             own = _class_fixtures(engine, entity)
@@ -148,7 +148,7 @@ def _link_space(
                 names = _requested(engine, entity, [] if is_fixture else marks)
                 if not is_fixture:
                     names += [n for scope in scopes for n, one in scope.items() if one.is_automatic]
-                _link(entity, names, scopes, output)
+                _link(entity.id, int(output.nodes[entity.id][2]["line"]), names, scopes, output)
 
 
 def _requested(engine: Engine, function: Entity, outer_marks: list[Written]) -> list[str]:
@@ -162,10 +162,9 @@ def _requested(engine: Engine, function: Entity, outer_marks: list[Written]) -> 
     return names
 
 
-def _link(function: Entity, names: list[str], scopes: list[Fixtures], output: Output) -> None:
-    line = int(output.nodes[function.id][2]["line"])
+def _link(user: str, line: int, names: list[str], scopes: list[Fixtures], output: Output) -> None:
     for name in names:
         # A fixture that asks for its own name gets the one that it overrides.
         candidates = (scope[name].function.id for scope in scopes if name in scope)
-        if fixture := next((id for id in candidates if id != function.id), None):
-            output.add_edge(function.id, fixture, "references", line)
+        if fixture := next((id for id in candidates if id != user), None):
+            output.add_edge(user, fixture, "references", line)

@@ -9,12 +9,22 @@ from ingest import facts as f
 from ingest.resolve import entities, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
-from ingest.resolve.values import External, Function, Instance, Slot, alternatives, upper_bound
+from ingest.resolve.values import (
+    External,
+    Function,
+    Instance,
+    Slot,
+    Value,
+    alternatives,
+    upper_bound,
+)
 
 _NAMES = (f.NAME, f.TYPE_NAME, f.CALLEE_NAME)
 _MEMBERS = (f.MEMBER, f.TYPE_MEMBER, f.CALLEE_MEMBER)
 _FORMATTING_METHODS = ("format", "__mod__")
 _PLACEHOLDER = re.compile(r"\{\w*\}|%(?:\(\w+\))?[sdv]")
+_TRIMMING_METHODS = {"strip": str.strip, "lstrip": str.lstrip, "rstrip": str.rstrip}
+_GO_METHOD = re.compile(r"net/http\.Method(\w+)")
 _MAX_STEPS = 12
 _MAX_TEXT_DEPTH = 4
 _MAX_TEXT = 1000
@@ -143,6 +153,14 @@ def origin(engine: Engine, written: Written) -> Written:
     return written
 
 
+def origins(engine: Engine, written: Written) -> list[Written]:
+    """Like `origin`, but a loop's variable stands for each item of its list."""
+    made = origin(engine, written)
+    if made.callee.name == "__next__" and made.receiver.callee.name == "__iter__":
+        return [origin(engine, item) for item in items(engine, made.receiver.receiver)]
+    return [made]
+
+
 def _behind(engine: Engine, written: Written) -> Written | None:
     if written.operator in (f.UNION, f.FIRST, *written.file.language.passing_operators):
         return written.operands[-1]
@@ -167,10 +185,18 @@ def text(engine: Engine, written: Written, depth: int = 0) -> str | None:
         return None
     if written.operator == f.STRING:
         return _filled(engine, written.name.split(UNKNOWN_TEXT), written.operands, depth)
+    if written.operator in _MEMBERS:
+        if (held := _in_object_literal(engine, written)).position:
+            return text(engine, held, depth + 1)
+        verb = _GO_METHOD.fullmatch(outside_name(engine, written))
+        return verb and verb[1].upper()
     method, arguments = written.callee.name, written.arguments
     if method == "__add__" and arguments:
         joined = _filled(engine, ["", "", ""], [written.receiver, arguments[0]], depth)
         return None if joined == 2 * UNKNOWN_TEXT else joined
+    if method in _TRIMMING_METHODS and [one.name for one in arguments] == ["/"]:
+        whole = text(engine, written.receiver, depth + 1)
+        return whole and _TRIMMING_METHODS[method](whole, "/")
     if method in _FORMATTING_METHODS:
         template = text(engine, written.receiver, depth + 1)
     elif method == "Sprintf" and arguments:
@@ -180,22 +206,48 @@ def text(engine: Engine, written: Written, depth: int = 0) -> str | None:
     return template and _filled(engine, _PLACEHOLDER.split(template), arguments, depth)
 
 
+def _in_object_literal(engine: Engine, member: Written, depth: int = 0) -> Written:
+    """What `paths.users.list` reads, where `paths` is a JavaScript object literal."""
+    holder = origin(engine, member.operands[0])
+    if holder.operator in _MEMBERS and depth < _MAX_TEXT_DEPTH:
+        holder = _in_object_literal(engine, holder, depth + 1)
+    if holder.file.language.name not in ("javascript", "typescript", "vue", "svelte"):
+        return member._replace(position=0)
+    from ingest.frameworks.scripts import field
+
+    return field(engine, holder, member.name)
+
+
+def prefix(engine: Engine, written: Written) -> str:
+    """A text that is empty only if none is given, so that no route claims a path that it lacks."""
+    found = text(engine, written)
+    return UNKNOWN_TEXT if found is None and written.position else found or ""
+
+
 def _filled(engine: Engine, pieces: list[str], values: list[Written], depth: int) -> str:
     known = [text(engine, value, depth + 1) for value in values[:_MAX_STEPS]]
     gaps = [UNKNOWN_TEXT if part is None else part for part in known] + [UNKNOWN_TEXT] * len(pieces)
     return (pieces[0] + "".join(map(str.__add__, gaps, pieces[1:])))[:_MAX_TEXT]
 
 
-def items(engine: Engine, written: Written) -> list[Written]:
+def items(engine: Engine, written: Written, depth: int = 0) -> list[Written]:
     """The items of a list or tuple; anything else is its own only item."""
     made = origin(engine, written)
     if made.operator in (f.COLLECTION, f.TUPLE):
         return made.operands
+    if made.callee.name == "__add__" and depth < _MAX_TEXT_DEPTH:
+        sides = [origin(engine, side) for side in (made.receiver, made.argument(0))]
+        if any(side.operator == f.COLLECTION for side in sides):
+            return [item for side in sides for item in items(engine, side, depth + 1)]
     return [written] if written.position else []
 
 
 def texts(engine: Engine, written: Written) -> list[str]:
     return [found for item in items(engine, written) if (found := text(engine, item)) is not None]
+
+
+def prefixes(engine: Engine, written: Written) -> list[str]:
+    return [prefix(engine, item) for item in items(engine, written)] or [""]
 
 
 def named_entity(engine: Engine, written: Written) -> Entity | None:
@@ -206,6 +258,12 @@ def named_entity(engine: Engine, written: Written) -> Entity | None:
         if entity is not None and entity.id:
             return entity
     return None
+
+
+def method_id(engine: Engine, receiver: Value | None, name: str) -> str:
+    """The node of a method that the project declares, or nothing."""
+    entity = members.entity_of(members.find_declared(engine, receiver, name, f.AS_CALLEE))
+    return entity.id if entity else ""
 
 
 def decorators(entity: Entity) -> list[Written]:

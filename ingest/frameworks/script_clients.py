@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from ingest.builder import FactsBuilder
-from ingest.facts import STRING
+from ingest.facts import CALL, STRING
 from ingest.frameworks import reading
-from ingest.frameworks.http_clients import HttpClient, Request, under_base
+from ingest.frameworks.http_clients import HttpClient, Request, relative_to, under_base
 from ingest.frameworks.reading import Written
 from ingest.frameworks.routes import METHODS
 from ingest.frameworks.scripts import field
@@ -17,6 +17,7 @@ _FETCH = re.compile(r"((window|globalThis|self|undici)\.)?fetch|(node|cross|isom
 _AXIOS = re.compile(
     rf"axios(?:\.default)?(?:\.create\(\)|\.AxiosInstance)?(?:\.({'|'.join(METHODS)}|request))?"
 )
+_SUPERTEST = re.compile(rf"supertest(?:\.default|\.agent)?\(\)\.({'|'.join(METHODS)})")
 
 
 class ScriptClients(HttpClient):
@@ -36,20 +37,35 @@ class ScriptClients(HttpClient):
         callee = reading.outside_name(engine, call.callee)
         first, second = call.argument(0), call.argument(1)
         if _FETCH.fullmatch(callee):
-            url = reading.text(engine, first)
+            made = reading.origin(engine, first)
+            if made.name == "Request" and made.operator == CALL and not second.position:
+                first, second = made.argument(0), made.argument(1)
+            url = _url(engine, first)
             return Request(_method(engine, second), url) if url else None
+        if test := _SUPERTEST.fullmatch(callee):
+            url = _url(engine, first)
+            return Request(test[1], url) if url else None
         axios = _AXIOS.fullmatch(callee)
         if axios is None:
             return None
-        url = reading.text(engine, first)
+        url = _url(engine, first)
         options = first if url is None else second
-        url = url or reading.text(engine, field(engine, first, "url"))
+        url = url or _url(engine, field(engine, first, "url"))
         client = reading.origin(engine, call.receiver if axios[1] else call.callee)
         base = field(engine, client.argument(0), "baseURL")
-        if base.position:
+        if base.position or "AxiosInstance" in callee:
             url = under_base(reading.text(engine, base) or reading.UNKNOWN_TEXT, url)
         method = axios[1] if axios[1] in METHODS else _method(engine, options)
         return Request(method, url) if url else None
+
+
+def _url(engine: Engine, written: Written) -> str | None:
+    made = reading.origin(engine, written)
+    if made.name in ("toString", "href") and made.operands:
+        made = reading.origin(engine, made.receiver if made.operator == CALL else made.operands[0])
+    if made.name == "URL" and made.operator == CALL:
+        return relative_to(engine, made.argument(1), made.argument(0))
+    return reading.text(engine, made)
 
 
 def _method(engine: Engine, options: Written) -> str | None:

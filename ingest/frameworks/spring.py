@@ -8,6 +8,7 @@ from ingest.frameworks import reading
 from ingest.frameworks.reading import Written
 from ingest.frameworks.routes import ANY_METHOD, METHODS, Declared, WebFramework
 from ingest.languages.nominal.vocabulary import IMPORTED
+from ingest.resolve import entities
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
 
@@ -30,7 +31,7 @@ class Spring(WebFramework):
             marks = [call.name for call in reading.decorators(controller)]
             if controller.kind != f.CLASS or "FeignClient" in marks:
                 continue
-            prefixes = [path for call in _mappings(controller) for path in _paths(engine, call)]
+            prefixes = _class_paths(engine, controller)
             for handler in engine.listing(file, controller.body):
                 for call in _mappings(handler) if handler.kind == f.FUNCTION else ():
                     for prefix in prefixes or [""]:
@@ -40,14 +41,21 @@ class Spring(WebFramework):
                                 yield Declared(method, pattern, [handler.id], lines[handler.id])
 
 
+def _class_paths(engine: Engine, controller: Entity) -> list[str]:
+    """Those of the nearest class or interface that has any."""
+    for layer in entities.lineage(engine, controller).layers:
+        engine.looked_up.add(layer.entity.key)
+        if calls := _mappings(layer.entity):
+            return [path for call in calls for path in _paths(engine, call)]
+    return []
+
+
 def _mappings(entity: Entity) -> list[Written]:
     return [call for call in reading.decorators(entity) if call.name in _MAPPINGS and entity.id]
 
 
 def _paths(engine: Engine, call: Written) -> list[str]:
-    written = call.argument(0, "value", "path")
-    found = reading.texts(engine, written)
-    return found or [reading.UNKNOWN_TEXT if written.position else ""]
+    return reading.prefixes(engine, call.argument(0, "value", "path"))
 
 
 def _methods(engine: Engine, call: Written) -> list[str]:

@@ -26,10 +26,9 @@ class PythonWalker(StatementWalker):
         """The receiver of the methods of the class whose body is being read."""
         self._bodies: list[Callable[[], None]] = []
         """Function bodies wait for the end of the scope around them, as they do at run time."""
-        self._top_level: set[int] = set()
 
     def walk(self, root: Node) -> None:
-        self.shares.update(modules.file_shares(self.path))
+        self.shares.update(modules.file_shares(self.path, self.source))
         self._top_level = {child.start_byte for child in root.named_children}
         self.visit_children(root)
         if b"__all__." in self.source:  # Extended by a call, it may hold anything.
@@ -98,11 +97,6 @@ class PythonWalker(StatementWalker):
         if first is None or first.type != "string":
             return ""
         return summary(self.text(first).lstrip("ruRU").strip("'\""))
-
-    def _replace_import(self, name: str, node: Node) -> None:
-        """An unconditional definition hides an earlier import of its name."""
-        if name in self.imports and node.start_byte in self._top_level:
-            self.declarations.remove(self.imports.pop(name))
 
     def _type_parameters(self, node: Node, declarer: str) -> tuple[int, ...]:
         written = node.child_by_field_name("type_parameters")
@@ -191,8 +185,10 @@ class PythonWalker(StatementWalker):
             declaration.flags = 0 if takes_class and not is_property else f.RECEIVER
         parameters = self._parameters(node.child_by_field_name("parameters"), declaration, receiver)
         if name.startswith("test") or "fixture" in names:
+            given = self._parametrized(decorators)
             for parameter, value in parameters.items():
-                parameters[parameter] = value or self.add((f.INJECTED, parameter, receiver))
+                if not value and parameter not in given:
+                    parameters[parameter] = self.add((f.INJECTED, parameter, receiver))
         written = node.child_by_field_name("return_type")
         result = self.annotation(written)
         if is_method and self._returns_receiver(node, written):
@@ -207,6 +203,18 @@ class PythonWalker(StatementWalker):
             partial(self._read_body, node, declaration, parameters, result, context)
         )
         return UNKNOWN
+
+    def _parametrized(self, decorators: dict[int, str]) -> list[str]:
+        """The parameters that a decorator gives values, so that no fixture does."""
+        names: list[str] = []
+        for call in (
+            self.expressions[c] for c, name in decorators.items() if name == "parametrize"
+        ):
+            arguments = [self.expressions[argument] for argument in call[3:]]
+            if arguments and not any(argument[1] == "indirect" for argument in arguments):
+                listed = [arguments[0], *[self.expressions[item] for item in arguments[0][2:]]]
+                names += (n for one in listed if one[0] == f.STRING for n in one[1].split(","))
+        return [name.strip() for name in names]
 
     def _returns_receiver(self, node: Node, result: Node | None) -> bool:
         """`def copy(self: T) -> T` and `def make(cls: type[T]) -> T`."""

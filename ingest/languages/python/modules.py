@@ -59,8 +59,10 @@ class OutlinedModule(External, frozen=True, kw_only=True):
         return members.in_space(engine, self.outline, "", name, meaning)
 
 
-def file_shares(path: str) -> Iterator[str]:
+def file_shares(path: str, source: bytes) -> Iterator[str]:
     """A folder is a namespace package only if some Python file lies below it."""
+    if posixpath.basename(path) == "setup.py" and b"setuptools" in source:
+        yield _PROJECTS
     while path := posixpath.dirname(path):
         yield f"python:folder {path}"
 

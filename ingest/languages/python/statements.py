@@ -34,6 +34,7 @@ class StatementWalker(ExpressionWalker):
         self.imports: dict[str, Declaration] = {}
         self._loop_exits: list[Outcome] = []
         self._statement: Node | None = None
+        self._top_level: set[int] = set()
 
     # Binding names.
 
@@ -64,6 +65,11 @@ class StatementWalker(ExpressionWalker):
             self.bind(target.named_children[0], value, declare)
         else:
             self.visit(target)
+
+    def _replace_import(self, name: str, node: Node) -> None:
+        """An unconditional binding hides an earlier import of its name."""
+        if name in self.imports and node.start_byte in self._top_level:
+            self.declarations.remove(self.imports.pop(name))
 
     def _bind_local(self, name: str, value: int, annotation: int) -> None:
         if annotation:
@@ -120,6 +126,9 @@ class StatementWalker(ExpressionWalker):
         if written is not None and self.define_special(node, target, written, annotation):
             return self.lookup(self.text(target))
         value = self.visit(written)
+        # After `view = cached(view)` a call still reaches what was imported.
+        if written is not None and (name := self.text(target)) not in self.text(written):
+            self._replace_import(name, node)
         self._statement = node
         self.bind(target, value, False, self.annotation(annotation))
         self._statement = None
@@ -180,7 +189,10 @@ class StatementWalker(ExpressionWalker):
         return UNKNOWN
 
     def on_global_statement(self, node: Node) -> int:
-        self.globals.update(map(self.text, node.named_children))
+        for name in map(self.text, node.named_children):
+            self.globals.add(name)
+            if name in self.locals.values:  # That of an enclosing function.
+                self.locals.declare(name, self.add((f.NAME, name, self.scope)))
         return UNKNOWN
 
     # Imports.
@@ -203,6 +215,7 @@ class StatementWalker(ExpressionWalker):
         for child in node.children_by_field_name("name"):
             name, alias = self._imported(child)
             value = self.use(f.IMPORTS_IF_MODULE, self.member(module, name), line_of(child))
+            self._replace_import(alias or name, node)
             self._bind_import(alias or name, value)
         return UNKNOWN
 

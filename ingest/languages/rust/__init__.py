@@ -27,8 +27,7 @@ class Rust(Language):
     passing_operators = (names.SAME, names.FILLED, names.RETURNS)
 
     def manifest_shares(self, path: str, text: str) -> Iterable[str]:
-        crates.parse_manifest(text)
-        return ()
+        return crates.package_shares(crates.parse_manifest(text))
 
     def find_module(self, engine: Engine, file: SourceFile, specifier: str) -> Value | None:
         return modules.find_module(engine, file, specifier)

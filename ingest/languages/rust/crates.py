@@ -42,7 +42,7 @@ def _package_in(engine: Engine, folder: str) -> Package | None:
     manifest = _manifest(engine, folder)
     if "package" not in manifest:
         return package_of(engine, folder) if folder else None
-    home = next((up for up in _upwards(folder) if "workspace" in _manifest(engine, up)), folder)
+    home = _home(engine, folder)
     workspace = _manifest(engine, home)
     patches = {
         name: patch
@@ -60,13 +60,28 @@ def _package_in(engine: Engine, folder: str) -> Package | None:
         path = _text(written, "path")
         if not path:
             base, path = home, _text(_as_table(patches.get(package)), "path")
-        place = join(base, path) if path else None
+        place = join(base, path) if path else _published(engine, package, home)
         renamed = _library_name(engine, place) if place is not None and package == key else ""
         crates.setdefault(
             renamed or _as_identifier(key),
             Dependency(package, None if place is None else _library(engine, place)),
         )
     return Package(folder, library, crates)
+
+
+def package_shares(manifest: Table) -> list[str]:
+    name = _text(_table(manifest, "package"), "name")
+    return [f"cargo package {name}"] if name else []
+
+
+def _published(engine: Engine, package: str, home: str) -> str | None:
+    """The folder of the one sibling that publishes it. A workspace names its own by path."""
+    folders = [posixpath.dirname(path) for path in engine.providers(f"cargo package {package}")]
+    return folders[0] if len(folders) == 1 and _home(engine, folders[0]) != home else None
+
+
+def _home(engine: Engine, folder: str) -> str:
+    return next((up for up in _upwards(folder) if "workspace" in _manifest(engine, up)), folder)
 
 
 def _dependencies(manifest: Table) -> Iterator[tuple[str, Table]]:
