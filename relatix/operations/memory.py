@@ -285,6 +285,7 @@ ADD_MEMORY = Operation(
     text=_added_text,
     toolset="memory",
     effect="write",
+    may_name_code=lambda new: new.scope == "project" and bool(new.facts or backticked(new.text)),
 )
 SEARCH_MEMORY = Operation(
     name="search_memory",

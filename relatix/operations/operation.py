@@ -36,6 +36,8 @@ class Operation(Generic[ArgumentsT, ResultT]):
     text: Callable[[ResultT], str]
     toolset: Toolset | None = None
     effect: Effect = "read"
+    may_name_code: Callable[[ArgumentsT], bool] | None = None
+    """For a write that would succeed on half an index, but then miss its links to code."""
 
     def parse(self, given: Mapping[str, Any]) -> ArgumentsT:
         """Check arguments as a client spells them, or raise `UsageError`."""

@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 _PATIENCE_SECONDS = 25.0
 # A write waits only for a short update. After that it goes ahead on the index as it stands.
 _WRITE_PATIENCE_SECONDS = 1.0
+_LINKING_PATIENCE_SECONDS = 6.0
 _HURRIED_SECONDS = 3.0
 _POLL_SECONDS = 0.25
 
@@ -62,6 +63,9 @@ class Service:
             return operation.run(self.workspace, arguments)
 
         async with self._writing:
+            if operation.may_name_code and operation.may_name_code(arguments):
+                with suppress(StillIndexing):
+                    return await self.when_fresh(run, _LINKING_PATIENCE_SECONDS, report)
             if operation.effect != "read":
                 return await self._write(run, report)
         return await self.when_fresh(run, _PATIENCE_SECONDS, report)

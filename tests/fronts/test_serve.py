@@ -2,10 +2,13 @@
 
 import asyncio
 import json
+import time
 
 import psutil
 import pytest
 from mcp import Client, StdioServerParameters
+
+from relatix.store.index_store import IndexStore
 
 SHOP = {
     "shop/tax.py": "def rate():\n    return 2\n",
@@ -130,8 +133,6 @@ def test_it_leaves_no_child_when_its_input_closes(make_project, start_server):
 def test_while_another_process_indexes_notes_are_saved_and_questions_wait(
     make_project, start_server
 ):
-    from relatix.store.index_store import IndexStore
-
     root = make_project(SHOP, repository=True)
     store = IndexStore(root)
     store.prepare()
@@ -145,6 +146,17 @@ def test_while_another_process_indexes_notes_are_saved_and_questions_wait(
         result = server.receive()["result"]
         assert result["isError"]
         assert result["content"][0]["text"].startswith("Error: still indexing")
+
+
+def test_a_memory_that_names_code_waits_for_the_first_index(make_project, start_server):
+    root = make_project(SHOP, repository=True)
+    store = IndexStore(root)
+    store.prepare()
+    with store.work_lease():
+        server = start_server("relatix", "serve", cwd=root)
+        server.post("tools/call", {"name": "add_memory", "arguments": {"text": "`rate` is flat"}})
+        time.sleep(1.5)  # Longer than any other write waits.
+    assert "about: shop/tax.py::rate" in server.receive()["result"]["content"][0]["text"]
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
