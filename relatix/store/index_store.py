@@ -25,6 +25,7 @@ from relatix.store.rocks import Database
 from relatix.store.rows import Row
 
 _MOST_SORTED_RUNS = 6
+_MOST_RUNS_MID_BUILD = 12
 _CACHE_BYTES = 64 * 1024 * 1024
 # A worker reads most rows once, and the resolver keeps what it needs again.
 _WORKER_CACHE_BYTES = 6 * 1024 * 1024
@@ -137,7 +138,10 @@ class IndexStore:
             for table in tables:
                 database.ingest([table])
             database.write(sorted(rows.items()), sync=False)
-            if database.sorted_runs() > _MOST_SORTED_RUNS:
+            is_complete = layout.STATE in rows
+            if database.sorted_runs() > (
+                _MOST_SORTED_RUNS if is_complete else _MOST_RUNS_MID_BUILD
+            ):
                 database.compact()
 
     def publish(self, build: Path, code: str) -> None:
@@ -208,6 +212,7 @@ def _options(cache_bytes: int = _CACHE_BYTES) -> rocksdict.Options:
     # With partitions, opening reads the same few blocks however large the tables are.
     table = rocksdict.BlockBasedOptions()
     table.set_index_type(rocksdict.BlockBasedIndexType.two_level_index_search())
+    table.set_block_size(8 * 1024)
     table.set_bloom_filter(10, False)
     table.set_partition_filters(True)
     table.set_cache_index_and_filter_blocks(True)
