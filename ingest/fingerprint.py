@@ -67,7 +67,10 @@ class _Tokens:
                 pending.append((node, parent, True))
                 pending += ((child, node.type, False) for child in reversed(node.children))
             else:
-                self._add(self._source[node.start_byte : node.end_byte], node.start_point.row)
+                text = self._source[node.start_byte : node.end_byte]
+                # Formatters wrap the prose between tags.
+                text = b" ".join(text.split()) if node.type == "jsx_text" else text
+                self._add(text, node.start_point.row)
                 self._position = node.end_byte
 
     def fingerprint(self, spans: list[tuple[int, int]], name: bytes) -> Fingerprint:

@@ -72,3 +72,10 @@ def test_other_languages(path, source):
     assert of(source.replace("return x * 2", "// Why.\n\nreturn x*2 /* Twice. */")) == of(source)
     assert of(source.replace("tax", "vat"), "vat") == of(source)
     assert of(source.replace("2;", "3;").replace("* 2", "* 3")) != of(source)
+
+
+def test_wrapping_the_text_of_markup_does_not_count():
+    def of(markup):
+        return fingerprints("a.tsx", f"function f() {{ return {markup} }}".encode())["a.tsx::f"]
+
+    assert of("(\n<p>\n  Pay\n  now\n</p>)") == of("<p>Pay now</p>") != of("<p>Pay later</p>")
