@@ -27,7 +27,7 @@ MAX_STRING_LENGTH = 200
 MAX_SIGNATURE_LENGTH = 300
 MAX_DOC_LENGTH = 400
 
-MAX_CACHED_FACT_BYTES = 24_000_000
+MAX_CACHED_FACT_BYTES = 18_000_000
 """A resolver that has loaded more than this starts again with empty caches."""
 
 MAX_REACHED_HEADERS = 128

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ingest import facts as f
 from ingest.budgets import MAX_STRING_LENGTH
-from ingest.facts import UNKNOWN, Declaration, Expression, Symbol
+from ingest.facts import UNKNOWN, Declaration, Expression, Symbol, Use
 from ingest.locals import Locals
 from ingest.lookups import share_of
 
@@ -16,7 +16,7 @@ class FactsBuilder:
         self.expressions: list[Expression] = [(UNKNOWN, "")]
         self.declarations: list[Declaration] = []
         self.symbols: dict[str, Symbol] = {}
-        self.uses: list[tuple[str, int, int, int]] = []
+        self.uses: list[Use] = []
         self.shares: set[str] = set()
         self.locals = Locals(self.union)
         self.owner = ""
@@ -26,9 +26,9 @@ class FactsBuilder:
 
     def add(self, expression: Expression) -> int:
         """The position of `(operator, text, *operands)`. Equal expressions share one."""
-        position = self.positions.get(expression)
-        if position is None:
-            position = self.positions[expression] = len(self.expressions)
+        unused = len(self.expressions)
+        position = self.positions.setdefault(expression, unused)
+        if position == unused:
             self.expressions.append(expression)
         return position
 
@@ -47,25 +47,27 @@ class FactsBuilder:
 
     def declared(self, declaration: Declaration, operator: int = f.MEMBER) -> int:
         """The expression for something that this file declares."""
-        return self.add((operator, declaration.name, self.space(declaration.space)))
+        return self.add((operator, declaration.name, self.add((f.SPACE, declaration.space))))
 
     def call(self, callee: int, *arguments: int) -> int:
         """A call's result, with no edge; `use(CALLS, ...)` makes it a written call."""
-        return self.add((f.CALL, "", callee, *arguments)) if callee else UNKNOWN
+        return self.add((f.CALL, "", callee) + arguments) if callee else UNKNOWN
 
     def call_method(self, receiver: int, name: str, *arguments: int) -> int:
-        return self.call(self.member(receiver, name, f.CALLEE_MEMBER), *arguments)
+        if not receiver:
+            return UNKNOWN
+        return self.add((f.CALL, "", self.add((f.CALLEE_MEMBER, name, receiver))) + arguments)
 
     def instance(self, type: int, *arguments: int) -> int:
-        return self.add((f.INSTANCE, "", type, *arguments)) if type else UNKNOWN
+        return self.add((f.INSTANCE, "", type) + arguments) if type else UNKNOWN
 
     def library_instance(self, name: str, *arguments: int) -> int:
-        return self.instance(self.add((f.LIBRARY, name)), *arguments)
+        return self.add((f.INSTANCE, "", self.add((f.LIBRARY, name))) + arguments)
 
     def string(self, content: str, *interpolated: int) -> int:
         if len(content) > MAX_STRING_LENGTH:
             return self.add((f.STRING, "{}", UNKNOWN))
-        return self.add((f.STRING, content, *interpolated))
+        return self.add((f.STRING, content) + interpolated)
 
     def union(self, members: Iterable[int]) -> int:
         return self._combine(f.UNION, members)
@@ -77,11 +79,12 @@ class FactsBuilder:
         return self._combine(f.INTERSECTION, members)
 
     def _combine(self, operator: int, members: Iterable[int]) -> int:
-        known = dict.fromkeys(members)
-        known.pop(UNKNOWN, None)
-        if len(known) > 1:
-            return self.add((operator, "", *known))
-        return next(iter(known), UNKNOWN)
+        known: dict[int, None] = {}
+        last = UNKNOWN
+        for member in members:
+            if member:
+                known[member], last = None, member
+        return self.add((operator, "", *known)) if len(known) > 1 else last
 
     def type_variable(self, name: str, declarer: str, bound: int = UNKNOWN) -> int:
         return self.add((f.TYPE_VARIABLE, f"{declarer}.{name}", bound))

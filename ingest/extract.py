@@ -44,7 +44,7 @@ def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, st
         mentioned = {e[1] for e in walker.expressions if e[0] == CALL or e[0] == IMPORT}
         for framework in known:
             walker.shares.update(framework.shares(walker, mentioned))
-    body = Body(list(walker.symbols.values()), walker.uses, source.count(b"\n") + 1)
+    body = Body.of(list(walker.symbols.values()), walker.uses, source.count(b"\n") + 1)
     facts = Facts(
         path,
         language.name,
@@ -54,6 +54,7 @@ def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, st
         sorted(walker.shares),
         msgspec.Raw(pack(body)),
     )
+    vars(walker).clear()  # It refers to itself, and would otherwise wait for the cycle collector.
     return facts, problem
 
 
@@ -94,5 +95,5 @@ def _read_manifest(path: str, text: str) -> tuple[Facts, str]:
         problem, text = f"malformed, so ignored: {error}", ""
     for framework in frameworks.for_manifests():
         shares.update(framework.manifest_shares(path, text))
-    body = msgspec.Raw(pack(Body([], [], 0)))
+    body = msgspec.Raw(pack(Body.of([], [], 0)))
     return Facts(path, name, False, [], [], sorted(shares), body, text), problem

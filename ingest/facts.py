@@ -5,12 +5,17 @@ holds at that point. So facts need no local scopes, follow the order of statemen
 declaration's expressions are all that another file can learn about it.
 """
 
+from collections.abc import Iterator
+from itertools import chain, count
 from typing import Any
 
 import msgspec
 
 Expression = tuple[Any, ...]
 """`(operator, text, *operands)`. Operands are positions in the file's table of expressions."""
+
+Use = tuple[str, int, int, int]
+"""The symbol that it stands in (empty for the file), kind of use, expression, line."""
 
 UNKNOWN = 0
 """The position, and the operator, of the expression about which nothing is known."""
@@ -140,9 +145,28 @@ class Body(msgspec.Struct, array_like=True, gc=False):
     """The part of the facts that only the file's own resolution reads."""
 
     symbols: list[Symbol]
-    uses: list[tuple[str, int, int, int]]
-    """The symbol that it stands in (empty for the file), kind of use, expression, line."""
     line_count: int
+    owners: list[str]
+    """The symbols that uses stand in; empty for the file."""
+    numbers: list[int]
+    """Four for each use, with its owner by position: uses are most of what a file says."""
+
+    @classmethod
+    def of(cls, symbols: list[Symbol], uses: list[Use], line_count: int) -> "Body":
+        flat: list[Any] = list(chain.from_iterable(uses))
+        owners = flat[::4]
+        positions = dict(zip(dict.fromkeys(owners), count()))
+        flat[::4] = map(positions.__getitem__, owners)
+        return cls(symbols, line_count, list(positions), flat)
+
+    @property
+    def uses(self) -> Iterator[Use]:
+        return self.uses_by(self.owners)
+
+    def uses_by(self, owners: list[str]) -> Iterator[Use]:
+        """With other names for the owners."""
+        each = iter(self.numbers)
+        return zip(map(owners.__getitem__, each), each, each, each, strict=True)
 
 
 class Facts(msgspec.Struct, array_like=True, gc=False):

@@ -1,6 +1,7 @@
 """What each local variable holds at the point that a walk has reached."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 Key = str | int
 """A variable's name, or the expression of something narrowed, such as `self.store`."""
@@ -21,12 +22,12 @@ class Locals:
 
     def declare(self, name: Key, value: int) -> None:
         """A new variable, which ends with its block."""
-        self._trail.append((name, self.get(name), True))
+        self._trail.append((name, self.values.get(name), True))
         self.values[name] = value
 
     def assign(self, name: Key, value: int) -> None:
         """A new value, which outlives the block if the variable does."""
-        self._trail.append((name, self.get(name), False))
+        self._trail.append((name, self.values.get(name), False))
         self.values[name] = value
 
     def narrow(self, name: Key, value: int) -> None:
@@ -61,7 +62,7 @@ class Locals:
 
     def join(self, outcomes: list[Outcome]) -> None:
         """Go on after branches. Pass `{}` for a way round them, and none for one that returns."""
-        for name in {name: None for outcome in outcomes for name in outcome}:
+        for name in dict.fromkeys(chain.from_iterable(outcomes)):
             earlier = self.get(name, name if isinstance(name, int) else 0)
             left = [outcome.get(name, earlier) for outcome in outcomes]
             if len(left) > 1:

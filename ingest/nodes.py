@@ -1,7 +1,12 @@
 """A file's own nodes, which need no resolution."""
 
+from functools import cache
+
 from ingest.facts import Body, Facts, unpack
 from ingest.results import NodeRow
+
+numeral = cache(str)
+"""The text of a line number."""
 
 
 def nodes_of(facts: bytes) -> list[NodeRow]:
@@ -19,13 +24,13 @@ def node_rows(facts: Facts, body: Body) -> list[NodeRow]:
         props = {
             "name": symbol.name,
             "path": path,
-            "line": str(symbol.line),
-            "end_line": str(symbol.end_line),
+            "line": numeral(symbol.line),
+            "end_line": numeral(symbol.end_line),
             "language": language,
             "test": "true" if symbol.test else test,
         }
         if symbol.start_line < symbol.line:
-            props["start_line"] = str(symbol.start_line)
+            props["start_line"] = numeral(symbol.start_line)
         if symbol.signature:
             props["signature"] = symbol.signature
         if symbol.doc:

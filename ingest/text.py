@@ -16,4 +16,5 @@ def decode(data: bytes) -> str:
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,
     ).best()
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    text = str(match)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -52,11 +52,11 @@ class Walker(FactsBuilder):
     def visit_each(self, node: Node) -> list[int]:
         """The expressions of a node's children, comments left out."""
         handlers = self.handlers
-        return [
-            handlers[child.kind_id](self, child)
-            for child in node.named_children
-            if not child.is_extra or child.is_error
-        ]
+        found = []
+        for child in node.named_children:
+            if not child.is_extra or child.is_error:
+                found.append(handlers[child.kind_id](self, child))
+        return found
 
     def skip(self, node: Node) -> int:
         return UNKNOWN
@@ -64,7 +64,7 @@ class Walker(FactsBuilder):
     def text(self, node: Node | None) -> str:
         if node is None:
             return ""
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def define(
         self,
@@ -88,8 +88,8 @@ class Walker(FactsBuilder):
         """
         qualified = f"{parent}.{name}" if parent else name
         start_line = (outer or node).start_point[0] + 1
-        end_row, end_column = node.end_point
-        end_line = max(start_line, end_row + 1 if end_column else end_row)
+        end_point = node.end_point
+        end_line = end_point[0] + 1 if end_point[1] else max(start_line, end_point[0])
         earlier = self.symbols.get(qualified)
         if earlier is not None and unrelated:
             count = self._repeats[qualified] = self._repeats.get(qualified, 1) + 1
@@ -103,7 +103,7 @@ class Walker(FactsBuilder):
             return qualified
         start = (header or node).start_byte
         end = min((body.start_byte if body else node.end_byte), start + 1000)
-        written = " ".join(self.source[start:end].decode(errors="ignore").split())
+        written = " ".join(self.source[start:end].decode("utf-8", "ignore").split())
         signature = written.replace("( ", "(").replace(", )", ")").replace(" )", ")")
         self._last_defined[parent] = self.symbols[qualified] = Symbol(
             qualified,
@@ -122,8 +122,9 @@ class Walker(FactsBuilder):
 
     def doc_from(self, *comments: Node) -> str:
         """The doc in the comments above a definition, without their marks."""
-        lines = (line for comment in comments for line in self.text(comment).split("\n"))
-        return summary(" ".join(line.lstrip(_COMMENT_MARKS).removesuffix("*/") for line in lines))
+        text = "\n".join(map(self.text, comments))
+        lines = [line.lstrip(_COMMENT_MARKS).removesuffix("*/") for line in text.split("\n")]
+        return summary(" ".join(lines))
 
 
 def summary(text: str) -> str:

@@ -63,7 +63,7 @@ class Rows(Value, frozen=True):
 
     def find(self, engine: Engine, name: str, meaning: int) -> Value | None:
         for own in (self.manager, self.queryset):
-            if own is not None and _declares(engine, own, name):
+            if own is not None and members.has_member(engine, own, name):
                 found = members.find_declared(engine, Instance(own), name, meaning)
                 if type(found) is not Function:
                     return found
@@ -77,9 +77,11 @@ class Rows(Value, frozen=True):
         method: Value | None = External(f"django.db.models.QuerySet.{name}")
         if queryset is not None:
             own = (
-                self.queryset if self.queryset and _declares(engine, self.queryset, name) else None
+                self.queryset
+                if self.queryset and members.has_member(engine, self.queryset, name)
+                else None
             )
-            if _declares(engine, own or queryset, name):
+            if members.has_member(engine, own or queryset, name):
                 method = members.find_declared(engine, Instance(own or queryset), name, f.AS_VALUE)
             elif name not in _RESULTS and name != "db_manager":
                 return None
@@ -121,7 +123,7 @@ def rows_from(engine: Engine, holder: Entity, model: Value | None) -> Rows:
 
 
 def _queryset_of(engine: Engine, manager: Entity) -> Entity | None:
-    if _declares(engine, manager, "get_queryset"):
+    if members.has_member(engine, manager, "get_queryset"):
         getter = members.find_declared(engine, Instance(manager), "get_queryset", f.AS_VALUE)
         for made in alternatives(calls.result(engine, getter, calls.Site(manager.file, ()))):
             if type(made) is Instance and role_of(engine, made.entity) == QUERYSET:
@@ -163,11 +165,6 @@ def _role(engine: Engine, entity: Entity) -> str | None:
     call = _from_queryset_base(engine, entity)
     factory = reading.named_entity(engine, call.receiver) if call else None
     return role_of(engine, factory) if factory else None
-
-
-def _declares(engine: Engine, entity: Entity, name: str) -> bool:
-    layers = entities.lineage(engine, entity).layers
-    return any(engine.declared(one.entity.file, one.entity.body, name) for one in layers)
 
 
 def _queryset_class(engine: Engine) -> Entity | None:

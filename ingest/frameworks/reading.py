@@ -55,27 +55,33 @@ class Written(NamedTuple):
 
     @property
     def callee(self) -> "Written":
-        callee = self.operands[0] if self.operator == f.CALL else self._replace(position=0)
+        callee = self._operand_if((f.CALL,))
         return callee.operands[0] if callee.operator == f.SPECIALIZE else callee
 
     @property
     def receiver(self) -> "Written":
         """The `x` of a call `x.name(...)`."""
-        callee = self.callee
-        return callee.operands[0] if callee.operator in _MEMBERS else self._replace(position=0)
+        return self.callee._operand_if(_MEMBERS)
+
+    def _operand_if(self, operators: tuple[int, ...]) -> "Written":
+        e = self.file.expressions[self.position]
+        return Written(self.file, e[2] if e[0] in operators else f.UNKNOWN, self.holder)
 
     @property
     def arguments(self) -> list["Written"]:
         return [one for one in self.operands[1:] if one.operator != f.KEYWORD]
 
     def argument(self, position: int | None, *keywords: str) -> "Written":
-        for one in self.operands[1:]:
-            if one.operator == f.KEYWORD and one.name in keywords:
-                return one.operands[0]
-        arguments = self.arguments
-        if position is None or not -len(arguments) <= position < len(arguments):
-            return self._replace(position=0)
-        return arguments[position]
+        expressions, unnamed = self.file.expressions, []
+        for given in expressions[self.position][3:]:
+            e = expressions[given]
+            if e[0] != f.KEYWORD:
+                unnamed.append(given)
+            elif e[1] in keywords:
+                return Written(self.file, e[2], self.holder)
+        if position is None or not -len(unnamed) <= position < len(unnamed):
+            return Written(self.file, f.UNKNOWN, self.holder)
+        return Written(self.file, unnamed[position], self.holder)
 
 
 class Call(NamedTuple):
@@ -95,7 +101,7 @@ def calls_in(file: SourceFile, body: f.Body, names: Container[str] | None) -> It
     expressions = file.expressions
     chained = _variables_by_chained_call(file)
     for owner, kind, position, line in body.uses:
-        if (names is None or expressions[position][1] in names) and kind == f.CALLS:
+        if kind == f.CALLS and (names is None or expressions[position][1] in names):
             around = accumulate(owner.split("."), lambda outer, name: f"{outer}.{name}")
             holder = next(
                 (symbol for symbol in around if symbol in holders), chained.get(position, "")
@@ -108,11 +114,12 @@ def _variables_by_chained_call(file: SourceFile) -> dict[int, str]:
     found = {}
     for declaration in file.facts.declarations:
         if declaration.kind == f.VARIABLE and declaration.symbol:
-            link = Written(file, declaration.value)
-            while link.operator in file.language.passing_operators:
-                link = link.operands[-1]
-            while link.operator == f.CALL:
-                found[link.position], link = declaration.symbol, link.receiver
+            position = declaration.value
+            while file.expressions[position][0] in file.language.passing_operators:
+                position = file.expressions[position][-1]
+            while file.expressions[position][0] == f.CALL:
+                found[position] = declaration.symbol
+                position = Written(file, position).receiver.position
     return found
 
 

@@ -23,29 +23,33 @@ class Resolver:
         if self._engine.loaded_bytes > MAX_CACHED_FACT_BYTES:
             self._engine.release()
             self._engine = Engine(self._project)
-        engine = self._engine
-        engine.start_file()
-        file = engine.file(path)
-        if file is None:
-            raise KeyError(path)
-        body = file.facts.body()
-        output = Output(body, node_rows(file.facts, body))
-        call_counts = (0, 0, 0)
-        if file.facts.manifest is None:
-            edges.add_containment(file, output)
-            call_counts = edges.add_uses(engine, file, output)
-            edges.add_inheritance(engine, file, output)
-            file.language.finish(engine, file, output)
-            finishing = frameworks.for_language(file.language.name)
-        else:
-            finishing = frameworks.for_manifests()
-        for framework in finishing:
-            framework.finish(engine, file, output)
-        return FileGraph(
-            list(output.nodes.values()),
-            output.edge_rows(),
-            output.possible_rows(),
-            output.unresolved_rows(),
-            call_counts,
-            array("I", engine.file_lookups()).tobytes(),
-        )
+        graph = _graph_of(self._engine, path)
+        self._engine.end()
+        return graph
+
+
+def _graph_of(engine: Engine, path: str) -> FileGraph:
+    file = engine.begin(path)
+    if file is None:
+        raise KeyError(path)
+    body = file.facts.body()
+    output = Output(body, node_rows(file.facts, body))
+    call_counts = (0, 0, 0)
+    if file.facts.manifest is None:
+        edges.add_containment(file, output)
+        call_counts = edges.add_uses(engine, file, output)
+        edges.add_inheritance(engine, file, output)
+        file.language.finish(engine, file, output)
+        finishing = frameworks.for_language(file.language.name)
+    else:
+        finishing = frameworks.for_manifests()
+    for framework in finishing:
+        framework.finish(engine, file, output)
+    return FileGraph(
+        list(output.nodes.values()),
+        output.edge_rows(),
+        output.possible_rows(),
+        output.unresolved_rows(),
+        call_counts,
+        array("I", engine.file_lookups()).tobytes(),
+    )

@@ -29,12 +29,13 @@ def add_uses(engine: Engine, file: SourceFile, output: Output) -> tuple[int, int
     called: dict[int, targets.Callees] = {}
     edges, expressions = output.edges, file.expressions
     converts = file.language.calling_a_type_converts
-    last_owner, source = "", file.path
-    for owner, kind, position, line in output.body.uses:
-        if owner != last_owner:
-            last_owner, source = owner, f"{file.path}::{owner}" if owner else file.path
-        if kind == CALLS and converts and _names_a_type(engine, file, position):
-            kind, position = REFERENCES, expressions[position][2]
+    prefix = f"{file.path}::"
+    sources = [prefix + owner if owner else file.path for owner in output.body.owners]
+    for source, kind, position, line in output.body.uses_by(sources):
+        if converts and kind == CALLS:
+            callee = expressions[position][2]
+            if callee not in called and _names_a_type(engine, file, callee):
+                kind, position = REFERENCES, callee
         if kind == REFERENCES:
             found = named.get(position)
             if found is None:
@@ -77,9 +78,9 @@ def _add_indirect_call(source: str, callees: targets.Callees, line: int, output:
         output.add_possible(source, entity.id, "calls", line)
 
 
-def _names_a_type(engine: Engine, file: SourceFile, call: int) -> bool:
-    for callee in alternatives(engine.refer(file, file.expressions[call][2])):
-        entity = members.entity_of(callee)
+def _names_a_type(engine: Engine, file: SourceFile, callee: int) -> bool:
+    for value in alternatives(engine.refer(file, callee)):
+        entity = members.entity_of(value)
         return entity is not None and entity.kind in (f.CLASS, f.TYPE_ALIAS)
     return False
 
@@ -160,4 +161,4 @@ def _overridden(engine: Engine, method: Entity, supertype: Instance) -> list[Ent
 
 
 def _is_private(member: Entity) -> bool:
-    return all(declaration.flags & f.PRIVATE for declaration in member.declarations)
+    return bool(member.flags & f.PRIVATE) and all(d.flags & f.PRIVATE for d in member.declarations)

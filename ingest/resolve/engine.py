@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from ingest import catalog, lookups
 from ingest.budgets import MAX_EXPRESSION_DEPTH
@@ -17,7 +19,18 @@ from ingest.resolve.operators import OPERATORS
 from ingest.resolve.values import Instance, Slot, Union, Value, class_of, union
 from ingest.results import Project
 
-_NOT_EVALUATED = Value()
+if TYPE_CHECKING:
+    from ingest.language import Operator
+
+_NO_LANGUAGE = Language()
+
+
+class _Visitor(NamedTuple):
+    """A file that is loaded only for its own resolution."""
+
+    path: str
+    size: int
+    earlier_entries: int
 
 
 class Engine(Memo):
@@ -29,6 +42,27 @@ class Engine(Memo):
         self._providers: dict[str, Sequence[str]] = {}
         self._next_offset = 0
         self.loaded_bytes = 0
+        self._visitor: _Visitor | None = None
+
+    def begin(self, path: str) -> SourceFile | None:
+        """Start on a file. A test that no other file asks for is not kept past its turn."""
+        loaded = self.loaded_bytes
+        file = self.file(path)
+        if file is not None and file.facts.test and self.loaded_bytes > loaded:
+            self._visitor = _Visitor(path, self.loaded_bytes - loaded, len(self._entries))
+        return file
+
+    def end(self) -> None:
+        """Drop what was kept only for the file that `begin` gave."""
+        self.start_file()
+        visitor, self._visitor = self._visitor, None
+        if visitor is not None and (file := self._files.pop(visitor.path)):
+            self.forget_about(file, visitor.earlier_entries)
+            file.release()
+            left = weakref.ref(file)
+            del file
+            if left() is None:
+                self.loaded_bytes -= visitor.size
 
     def release(self) -> None:
         """Free the caches now, in a worker that runs without the cycle collector."""
@@ -49,6 +83,8 @@ class Engine(Memo):
             packed = self._project.facts(path)
             self.loaded_bytes += len(packed or b"")
             self._files[path] = self._open(unpack(packed), False) if packed else None
+        elif self._visitor is not None and self._visitor.path == path:
+            self._visitor = None
         return self._files[path]
 
     def manifest(self, path: str) -> str | None:
@@ -93,9 +129,10 @@ class Engine(Memo):
         return [entity for name in sorted(names) for entity in names[name]]
 
     def _open(self, facts: Facts, in_library: bool) -> SourceFile:
-        language = catalog.language(facts.language) if facts.language else Language()
+        language = catalog.language(facts.language) if facts.language else _NO_LANGUAGE
+        offset = self._next_offset
         self._next_offset += len(facts.expressions)
-        return SourceFile(facts, language, self._next_offset - len(facts.expressions), in_library)
+        return SourceFile(facts, language, _operators_of(language), offset, in_library)
 
     # Expressions.
 
@@ -103,25 +140,27 @@ class Engine(Memo):
         """What an expression names, with a variable still a `Slot`."""
         if not position:
             return None
-        evaluated = self.evaluated
-        value: Value | None = evaluated.get(file.offset + position, _NOT_EVALUATED)
-        if value is _NOT_EVALUATED:
-            if self.expression_depth > MAX_EXPRESSION_DEPTH:
-                return None
-            self.expression_depth += 1
-            expression = file.expressions[position]
-            operator = OPERATORS.get(expression[0]) or file.language.operators[expression[0]]
-            value = evaluated[file.offset + position] = operator(self, file, expression)
-            self.expression_depth -= 1
+        evaluated, key = self.evaluated, file.offset + position
+        if key in evaluated:
+            return evaluated[key]
+        depth = self.expression_depth
+        if depth > MAX_EXPRESSION_DEPTH:
+            return None
+        self.expression_depth = depth + 1
+        expression = file.expressions[position]
+        value = evaluated[key] = file.operators[expression[0]](self, file, expression)
+        self.expression_depth = depth
         return value
 
     def evaluate(self, file: SourceFile, position: int) -> Value | None:
         value = self.refer(file, position)
-        kind = type(value)
-        return self.read(value) if kind is Slot or kind is Union else value
+        return self.read(value) if type(value) is Slot or type(value) is Union else value
 
     def evaluate_all(self, file: SourceFile, positions: Iterable[int]) -> tuple[Value | None, ...]:
-        return tuple([self.evaluate(file, position) for position in positions])
+        found = []
+        for position in positions:
+            found.append(self.evaluate(file, position))
+        return tuple(found)
 
     def read(self, value: Value | None) -> Value | None:
         if type(value) is Slot:
@@ -139,6 +178,11 @@ class Engine(Memo):
 
     def bases(self, entity: Entity) -> list[Instance]:
         return [base for base in entities.bases(self, entity) if type(base) is Instance]
+
+
+@cache
+def _operators_of(language: Language) -> Mapping[int, Operator]:
+    return {**language.operators, **OPERATORS}
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -29,11 +29,16 @@ if TYPE_CHECKING:
     from ingest.resolve.engine import Engine
 
 
-class Layer(NamedTuple):
+class Layer(Struct, gc=False):
     """A class or an extension, and its type variables in terms of the class that has it."""
 
     entity: Entity
     bindings: Bindings
+    members: dict[str, list[Entity]]
+
+
+def layer_of(entity: Entity, bindings: Bindings = NO_BINDINGS) -> Layer:
+    return Layer(entity, bindings, entity.file.entities(entity.body))
 
 
 class Lineage(Struct, gc=False):
@@ -41,15 +46,12 @@ class Lineage(Struct, gc=False):
     """In the order in which members are looked up, starting with the class itself."""
     outside: External | None
     """A base outside the project, which may have any member."""
-    members: tuple[tuple[Layer, dict[str, list[Entity]]], ...]
-    files: frozenset[int]
-    """The keys of the layers' files, under which a look-up in `members` must be recorded."""
+    files: tuple[int, ...]
+    """The keys of the layers' files, under which a look-up in their members must be recorded."""
 
 
 def _lineage_of(layers: tuple[Layer, ...], outside: External | None) -> Lineage:
-    members = [(layer, layer.entity.file.entities(layer.entity.body)) for layer in layers]
-    files = frozenset([layer.entity.file.key for layer in layers])
-    return Lineage(layers, outside, tuple(members), files)
+    return Lineage(layers, outside, tuple({layer.entity.file.key for layer in layers}))
 
 
 def held_value(engine: Engine, entity: Entity) -> Value | None:
@@ -141,17 +143,17 @@ def _extensions(engine: Engine, entity: Entity, space: str) -> tuple[Layer, ...]
             renamed = {
                 a.name: TypeVariable(own, a.bound) for a, own in pairs if type(a) is TypeVariable
             }
-            layers.append(Layer(extension, renamed))
+            layers.append(layer_of(extension, renamed))
     return tuple(layers)
 
 
 def lineage(engine: Engine, entity: Entity) -> Lineage:
     found = engine.remember(("lineage", entity), _lineage, engine, entity)
-    return found or _lineage_of((Layer(entity, NO_BINDINGS),), None)
+    return found or _lineage_of((layer_of(entity),), None)
 
 
 def _lineage(engine: Engine, entity: Entity) -> Lineage:
-    own = [Layer(entity, NO_BINDINGS), *extensions(engine, entity)]
+    own = [layer_of(entity), *extensions(engine, entity)]
     inherited: dict[Entity, Layer] = {}
     outside = None
     for layer in own:
@@ -166,11 +168,13 @@ def _lineage(engine: Engine, entity: Entity) -> Lineage:
                 for ancestor in theirs.layers:
                     # A shared ancestor goes after all that extend it, with its first bindings.
                     earlier = inherited.pop(ancestor.entity, None)
-                    inherited[ancestor.entity] = (
-                        earlier
-                        if earlier and earlier.bindings
-                        else Layer(ancestor.entity, rebind(ancestor, base.entity, bindings))
-                    )
+                    if earlier and earlier.bindings:
+                        ancestor = earlier
+                    elif bindings:
+                        ancestor = layer_of(
+                            ancestor.entity, rebind(ancestor, base.entity, bindings)
+                        )
+                    inherited[ancestor.entity] = ancestor
     for layer in own:
         inherited.pop(layer.entity, None)
     return _lineage_of((*own, *inherited.values())[:MAX_ANCESTORS], outside)

@@ -2,43 +2,34 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ingest.facts import EXTENSION, STATIC, Declaration, Facts
 from ingest.lookups import file_key, name_key
 
 if TYPE_CHECKING:
-    from ingest.language import Language
+    from collections.abc import Mapping
+
+    from ingest.language import Language, Operator
 
 
-class Entity:
+class Entity(Struct, eq=False):
     """The declarations of one name and kind in one space: overloads, variants, assignments."""
 
-    __slots__ = (
-        "body",
-        "declarations",
-        "file",
-        "flags",
-        "id",
-        "key",
-        "kind",
-        "meanings",
-        "name",
-        "space",
-    )
-
-    def __init__(self, file: SourceFile, declaration: Declaration) -> None:
-        self.file = file
-        self.space = declaration.space
-        self.name = declaration.name
-        self.kind = declaration.kind
-        self.flags = 0
-        self.meanings = declaration.meanings
-        self.declarations: list[Declaration] = []
-        self.body = declaration.body
-        self.key = name_key(file.key, declaration.name)
-        self.id = ""
-        """Its node, or empty if it has none."""
+    file: SourceFile
+    space: str
+    name: str
+    kind: int
+    flags: int
+    meanings: int
+    declarations: list[Declaration]
+    body: str
+    key: int
+    id: str = ""
+    """Its node, or empty if it has none."""
 
     def __repr__(self) -> str:
         return f"<{self.file.path} {self.space}:{self.name}>"
@@ -46,6 +37,7 @@ class Entity:
 
 class SourceFile:
     __slots__ = (
+        "__weakref__",
         "_declared",
         "_spaces",
         "expressions",
@@ -54,22 +46,32 @@ class SourceFile:
         "key",
         "language",
         "offset",
+        "operators",
         "path",
     )
 
-    def __init__(self, facts: Facts, language: Language, offset: int, in_library: bool) -> None:
+    def __init__(
+        self,
+        facts: Facts,
+        language: Language,
+        operators: Mapping[int, Operator],
+        offset: int,
+        in_library: bool,
+    ) -> None:
         self.facts = facts
         self.path = facts.path
         self.expressions = facts.expressions
         self.language = language
+        self.operators = operators
         self.key = file_key(facts.path)
         self.offset = offset
         """Added to a position, it tells this file's expressions from those of all others."""
         self.in_library = in_library
         self._spaces: dict[str, dict[str, list[Entity]]] = {}
-        self._declared: dict[str, list[Declaration]] = {}
+        declared: dict[str, list[Declaration]] = defaultdict(list)
         for declaration in facts.declarations:
-            self._declared.setdefault(declaration.space, []).append(declaration)
+            declared[declaration.space].append(declaration)
+        self._declared = declared
 
     def release(self) -> None:
         self._spaces.clear()
@@ -79,26 +81,32 @@ class SourceFile:
         names = self._spaces.get(space)
         if names is None:
             names = self._spaces[space] = {}
-            for declaration in self._declared.get(space, ()):
-                entity = self._entity_for(declaration, names.setdefault(declaration.name, []))
-                entity.declarations.append(declaration)
-                entity.flags |= declaration.flags
-                if declaration.symbol and not entity.id and not self.in_library:
-                    entity.id = f"{self.path}::{declaration.symbol}"
+            for d in self._declared.get(space, ()):
+                namesakes = names.get(d.name)
+                entity = _entity_joined_by(d, namesakes) if namesakes else None
+                if entity is None:
+                    key = name_key(self.key, d.name)
+                    entity = Entity(
+                        self, space, d.name, d.kind, d.flags, d.meanings, [d], d.body, key
+                    )
+                    names[d.name] = [*namesakes, entity] if namesakes else [entity]
+                else:
+                    entity.declarations.append(d)
+                    entity.flags |= d.flags
+                if d.symbol and not entity.id and not self.in_library:
+                    entity.id = f"{self.path}::{d.symbol}"
         return names
 
-    def _entity_for(self, declaration: Declaration, namesakes: list[Entity]) -> Entity:
-        for entity in namesakes:
-            first = entity.declarations[0]
-            if (
-                first.kind == declaration.kind != EXTENSION
-                and first.meanings == declaration.meanings
-                and first.body == declaration.body
-                and not (first.flags ^ declaration.flags) & STATIC
-                and (
-                    first.symbol == declaration.symbol or not (first.symbol and declaration.symbol)
-                )
-            ):
-                return entity
-        namesakes.append(Entity(self, declaration))
-        return namesakes[-1]
+
+def _entity_joined_by(declaration: Declaration, namesakes: list[Entity]) -> Entity | None:
+    for entity in namesakes:
+        first = entity.declarations[0]
+        if (
+            first.kind == declaration.kind != EXTENSION
+            and first.meanings == declaration.meanings
+            and first.body == declaration.body
+            and not (first.flags ^ declaration.flags) & STATIC
+            and (first.symbol == declaration.symbol or not (first.symbol and declaration.symbol))
+        ):
+            return entity
+    return None

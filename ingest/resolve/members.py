@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ingest import facts as f
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from ingest.language import Language
     from ingest.resolve.engine import Engine
 
+_Look = Callable[["Engine", Value, str, int], Value | None]
 _Hit = tuple[Layer, Sequence[Entity]]
 
 _MAX_EXTERNAL_NAME = 200
@@ -47,7 +48,7 @@ def find(engine: Engine, receiver: Value | None, name: str, meaning: int) -> Val
     if receiver is None:
         return None
     if type(receiver) is Union:
-        return union([find(engine, member, name, meaning) for member in receiver.members])
+        return _in_each(find, engine, receiver, name, meaning)
     return find_declared(engine, receiver, name, meaning) or _outside(engine, receiver, name)
 
 
@@ -72,7 +73,7 @@ def find_declared(
             return _in_bounds(engine, inner.instance, name, meaning, True, 1)
         return _in_bounds(engine, inner, name, meaning, False, 1)
     if type(receiver) is Union:
-        return union([find_declared(engine, one, name, meaning) for one in receiver.members])
+        return _in_each(find_declared, engine, receiver, name, meaning)
     if type(receiver) is Intersection:
         for one in receiver.members:
             if found := find_declared(engine, one, name, meaning, itself or receiver):
@@ -86,8 +87,19 @@ def find_declared(
     return receiver.find(engine, name, meaning) if receiver is not None else None
 
 
+def _in_each(look: _Look, engine: Engine, receiver: Union, name: str, meaning: int) -> Value | None:
+    return union([look(engine, member, name, meaning) for member in receiver.members])
+
+
 def widen(value: Tuple) -> Instance | None:
     return Instance(value.entity, (union(value.items),)) if value.entity else None
+
+
+def has_member(engine: Engine, entity: Entity, name: str) -> bool:
+    """Whether a class or one of its ancestors declares a name."""
+    lineage = entities.lineage(engine, entity)
+    engine.looked_up.update(name_keys(lineage.files, name))
+    return any(name in layer.members for layer in lineage.layers)
 
 
 def _outside(engine: Engine, receiver: Value | None, name: str) -> External | None:
@@ -199,8 +211,8 @@ def value_of(
             definitions.append(target)
         elif kind != f.EXTENSION:
             variables.append(Slot(entity, bindings))
-    if len(definitions) == 1 and not variables:
-        return definitions[0]
+    if len(definitions) + len(variables) == 1:
+        return (definitions or variables)[0]
     return union(definitions) or union(variables)
 
 
@@ -210,11 +222,11 @@ def _alias_target(engine: Engine, alias: Entity, meaning: int) -> Value | None:
     file = alias.file
     targets = []
     for declaration in alias.declarations:
-        operator, name, *operands = file.expressions[declaration.value]
-        if operator == f.NAME:
-            targets.append(in_scope(engine, file, operands[0], name, meaning))
-        elif operator == f.MEMBER:
-            targets.append(find(engine, engine.evaluate(file, operands[0]), name, meaning))
+        e = file.expressions[declaration.value]
+        if e[0] == f.NAME:
+            targets.append(in_scope(engine, file, e[2], e[1], meaning))
+        elif e[0] == f.MEMBER:
+            targets.append(find(engine, engine.evaluate(file, e[2]), e[1], meaning))
         else:
             targets.append(engine.refer(file, declaration.value))
     return union(targets)
@@ -260,7 +272,9 @@ def _in_class(
     own = entities.bindings_of(engine, instance) if instance.arguments else NO_BINDINGS
     found = []
     for layer, declared in hits:
-        bindings = {**entities.rebind(layer, root, own), SELF: itself}
+        bindings: Bindings = {SELF: itself}
+        if own or layer.bindings:
+            bindings = {**entities.rebind(layer, root, own), **bindings}
         found.append(value_of(engine, declared, meaning, bindings, static))
     first = found[0]
     if len(found) == 1:
@@ -271,7 +285,7 @@ def _in_class(
     if hits[0][1][0].kind == f.FUNCTION:
         return union(found)
     # A field is what the nearest class that says anything about it assigns.
-    return next((field for field in found if engine.read(field)), union(found))
+    return next(filter(engine.read, found), None) or union(found)
 
 
 def _hits(
@@ -282,17 +296,20 @@ def _hits(
         # Without the lineage, which may be waiting for this very type.
         engine.looked_up.add(root.key)
         if own := _fitting(engine.declared(root.file, root.body, name), meaning, static):
-            return [(Layer(root, NO_BINDINGS), own)]
+            return [(entities.layer_of(root), own)]
     lineage = entities.lineage(engine, root)
-    engine.looked_up += name_keys(lineage.files, name)
+    engine.looked_up.update(name_keys(lineage.files, name))
     hits: list[_Hit] = []
-    for layer, names in lineage.members[skip:]:
-        if name not in names or not (declared := _fitting(names[name], meaning, static)):
+    for layer in lineage.layers[skip:]:
+        if name not in layer.members:
+            continue
+        declared = _fitting(layer.members[name], meaning, static)
+        if not declared:
             continue
         language = root.file.language
         overloads = language.overloads_inherit and name != language.constructor
         first = declared[0]
-        if (first.kind == f.FUNCTION and overloads) or all(map(_is_only_assigned, declared)):
+        if (first.kind == f.FUNCTION and overloads) or _are_only_assigned(declared):
             hits.append((layer, declared))
         elif first.kind == f.VARIABLE and hits and not first.flags & f.DECLARED:
             return [*hits, (layer, declared)]
@@ -301,18 +318,28 @@ def _hits(
     return hits
 
 
-def _is_only_assigned(entity: Entity) -> bool:
-    return entity.flags & (f.FIELD | f.DECLARED) == f.FIELD and not entity.id
+def _are_only_assigned(declared: Iterable[Entity]) -> bool:
+    for entity in declared:
+        if entity.id or entity.flags & (f.FIELD | f.DECLARED) != f.FIELD:
+            return False
+    return True
 
 
 def _fitting(namesakes: Sequence[Entity], meaning: int, static: bool) -> Sequence[Entity]:
-    declared = [entity for entity in namesakes if entity.meanings & meaning]
+    declared = []
+    for entity in namesakes:
+        if entity.meanings & meaning:
+            declared.append(entity)
     if declared:
         is_strict = declared[0].file.language.separates_statics
         if is_strict or len(declared) > 1:
-            fitting = [e for e in declared if bool(e.flags & f.STATIC) == static]
+            fitting = _static_or_not(declared, static)
             return fitting if fitting or is_strict else declared
     return declared
+
+
+def _static_or_not(declared: Iterable[Entity], static: bool) -> list[Entity]:
+    return [entity for entity in declared if bool(entity.flags & f.STATIC) == static]
 
 
 def _missing(

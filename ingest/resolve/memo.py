@@ -6,13 +6,15 @@ file.
 """
 
 from collections.abc import Callable, Hashable
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
 from ingest.budgets import MAX_DECLARATION_DEPTH, MAX_STEPS_IN_CYCLES
+from ingest.resolve.files import Entity, SourceFile
+from ingest.resolve.values import Value
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -31,10 +33,6 @@ class _Entry(Struct, eq=False, gc=False):
     provisional: bool = False
 
 
-class _Keys(list[int]):
-    add = list.append
-
-
 _keys_of, _rests_on = attrgetter("keys"), attrgetter("rests_on")
 
 
@@ -51,11 +49,10 @@ class Memo:
         self._provisional = []
         self._current = _Entry()
         self._depth = 0
-        # Both are stacks: each entry takes what was added while it was computed.
         self._used: list[_Entry] = []
-        self.looked_up = _Keys()
+        self.looked_up: set[int] = set()
         """Add the key of each look-up here."""
-        self.evaluated: dict[int, Any] = {}
+        self.evaluated: dict[int, Value | None] = {}
         """Expressions already evaluated for the current entry."""
         self.expression_depth = 0
 
@@ -63,7 +60,7 @@ class Memo:
         self, key: Hashable, compute: Callable[[*Arguments], T], *arguments: *Arguments
     ) -> T | None:
         """`compute(*arguments)`, once for each key; `None` to a call from inside itself."""
-        current, used, depth = self._current, self._used, self._depth
+        current, depth = self._current, self._depth
         entry = self._entries.get(key)
         if entry is None or (
             entry.height + depth >= MAX_DECLARATION_DEPTH and entry.done and not entry.provisional
@@ -71,27 +68,27 @@ class Memo:
             if depth >= MAX_DECLARATION_DEPTH or len(self._provisional) > MAX_STEPS_IN_CYCLES:
                 current.provisional = True
                 return None
-            keys, evaluated, nesting = self.looked_up, self.evaluated, self.expression_depth
-            first_key, first_used = len(keys), len(used)
+            outer = self.looked_up, self._used, self.evaluated, self.expression_depth
+            keys = self.looked_up = set()
+            used = self._used = []
             entry = self._current = self._entries[key] = _Entry()
             self.evaluated, self.expression_depth, self._depth = {}, 0, depth + 1
             entry.result = compute(*arguments)
-            self.evaluated, self.expression_depth, self._depth = evaluated, nesting, depth
-            self._current = current
-            if len(used) - first_used > _MAX_UNMERGED and not entry.provisional:
-                entry.keys = tuple(_all_keys(keys[first_key:], used[first_used:]))
+            self.looked_up, self._used, self.evaluated, self.expression_depth = outer
+            self._current, self._depth = current, depth
+            if len(used) > _MAX_UNMERGED and not entry.provisional:
+                entry.keys = tuple(_all_keys(keys, used))
             else:
-                entry.keys, entry.rests_on = tuple(keys[first_key:]), tuple(used[first_used:])
-            del keys[first_key:], used[first_used:]
+                entry.keys, entry.rests_on = tuple(keys), tuple(used)
             entry.done = True
             if entry.provisional:
                 self._provisional.append(key)
         elif not entry.done:
             if entry is not current:
                 current.provisional = True
-                used.append(entry)
+                self._used.append(entry)
             return None
-        used.append(entry)
+        self._used.append(entry)
         if entry.provisional:
             current.provisional = True
         if entry.height >= current.height:
@@ -99,15 +96,25 @@ class Memo:
         result: T = entry.result
         return result
 
+    def forget_about(self, file: SourceFile, since: int) -> None:
+        """Drop the entries, past the first `since`, whose keys name a file or its entities."""
+        entries = self._entries
+        for key in list(islice(reversed(entries), max(0, len(entries) - since))):
+            for part in key if type(key) is tuple else (key,):
+                if part is file or (type(part) is Entity and part.file is file):
+                    del entries[key]
+                    break
+
     def file_lookups(self) -> list[int]:
         """Every key that the current file's results rest on, however indirectly."""
         return sorted(_all_keys(self.looked_up, self._used))
 
 
-def _all_keys(keys: list[int], used: list[_Entry]) -> set[int]:
+def _all_keys(keys: set[int], used: list[_Entry]) -> set[int]:
     seen: set[_Entry] = set()
     level = set(used)
     while level:
         seen |= level
         level = set(chain.from_iterable(map(_rests_on, level))) - seen
-    return {*keys, *chain.from_iterable(map(_keys_of, seen))}
+    keys.update(*map(_keys_of, seen))
+    return keys

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ingest.facts import Body
+from ingest.nodes import numeral
 from ingest.results import EdgeRow, NodeRow, UnresolvedRow
 
 
@@ -37,4 +38,4 @@ class Output:
 
 
 def _spell(lines: list[int]) -> str:
-    return str(lines[0]) if len(lines) == 1 else ",".join(map(str, sorted(set(lines))))
+    return numeral(lines[0]) if len(lines) == 1 else ",".join(map(numeral, sorted(set(lines))))

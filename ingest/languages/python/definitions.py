@@ -14,9 +14,17 @@ from ingest.languages.python.statements import StatementWalker
 from ingest.walker import summary
 
 _PROPERTY = re.compile(r"(property|^setter|^getter|^deleter)$", re.IGNORECASE)
+_ON_CLASS = re.compile("class")
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _TELLING_DEFAULTS = (f.NAME, f.MEMBER, f.CALL)
 _MARKER_BASES = re.compile(r"(\w+\.)*(Generic|Protocol|ABC|object)\b(?!\.)")
+
+_Parts = dict[str, Node]
+"""A definition's children by type: one pass over them costs less than asking for each field."""
+
+
+def _parts_of(definition: Node) -> _Parts:
+    return {child.type: child for child in definition.children}
 
 
 class PythonWalker(StatementWalker):
@@ -29,7 +37,6 @@ class PythonWalker(StatementWalker):
 
     def walk(self, root: Node) -> None:
         self.shares.update(modules.file_shares(self.path, self.source))
-        self._top_level = {child.start_byte for child in root.named_children}
         self.visit_children(root)
         if b"__all__." in self.source:  # Extended by a call, it may hold anything.
             self.declare(Declaration("", "__all__", f.VARIABLE))
@@ -71,24 +78,22 @@ class PythonWalker(StatementWalker):
         return found
 
     def _define(
-        self, node: Node, decorated: Node | None, type: str
-    ) -> tuple[str, str, Node | None]:
-        name_node = node.child_by_field_name("name") or node
-        body = node.child_by_field_name("body")
+        self, node: Node, parts: _Parts, decorated: Node | None, type: str
+    ) -> tuple[str, str]:
+        name_node, body = parts.get("identifier", node), parts.get("block")
         name = self.text(name_node)
-        header_end = next((child for child in node.children if child.type == ":"), body)
         symbol = self.define(
             name,
             type,
             self.container,
             node,
             name_node,
-            body=header_end,
+            body=parts.get(":", body),
             doc=self._docstring(body),
             kind="class" if type == "class" else "",
             outer=decorated,
         )
-        return name, symbol, body
+        return name, symbol
 
     def _docstring(self, body: Node | None) -> str:
         first = body.named_child(0) if body and body.named_child_count else None
@@ -98,8 +103,7 @@ class PythonWalker(StatementWalker):
             return ""
         return summary(self.text(first).lstrip("ruRU").strip("'\""))
 
-    def _type_parameters(self, node: Node, declarer: str) -> tuple[int, ...]:
-        written = node.child_by_field_name("type_parameters")
+    def _type_parameters(self, written: Node | None, declarer: str) -> tuple[int, ...]:
         variables = []
         for parameter in written.named_children if written else ():
             name = self.text(parameter).partition(":")[0].strip("* ")
@@ -112,18 +116,19 @@ class PythonWalker(StatementWalker):
     # Classes.
 
     def on_class_definition(self, node: Node, decorated: Node | None = None) -> int:
-        name, symbol, body = self._define(node, decorated, "class")
+        parts = _parts_of(node)
+        name, symbol = self._define(node, parts, decorated, "class")
         outer = self.owner, self.container, self.in_function, self._self
         self.owner = symbol
         mark = self.locals.mark()
         declaration = Declaration(self.container, name, f.CLASS, symbol, body=symbol)
         declaration.decorators = tuple(self._decorators(decorated))
-        declaration.type_parameters = self._type_parameters(node, symbol)
-        self._read_bases(node.child_by_field_name("superclasses"), declaration)
+        declaration.type_parameters = self._type_parameters(parts.get("type_parameter"), symbol)
+        self._read_bases(parts.get("argument_list"), declaration)
         self._replace_import(name, decorated or node)
         self.container, self.in_function = symbol, False
         self._self = self.self_type(self.instance(self.declared(declaration)))
-        self.visit(body)
+        self.visit(parts.get("block"))
         self.locals.undo(mark)
         self.owner, self.container, self.in_function, self._self = outer
         self.declare_name(declaration)
@@ -166,7 +171,8 @@ class PythonWalker(StatementWalker):
 
     def on_function_definition(self, node: Node, decorated: Node | None = None) -> int:
         is_method = bool(self.container) and not self.in_function
-        name, symbol, body = self._define(node, decorated, "method" if is_method else "function")
+        parts = _parts_of(node)
+        name, symbol = self._define(node, parts, decorated, "method" if is_method else "function")
         outer, self.owner = self.owner, symbol
         mark = self.locals.mark()
         decorators = self._decorators(decorated)
@@ -174,24 +180,22 @@ class PythonWalker(StatementWalker):
         is_property = is_method and any(map(_PROPERTY.search, names))
         kind = f.VARIABLE if is_property else f.FUNCTION
         declaration = Declaration(self.container, name, kind, symbol, decorators=tuple(decorators))
-        declaration.type_parameters = self._type_parameters(node, symbol)
+        declaration.type_parameters = self._type_parameters(parts.get("type_parameter"), symbol)
 
         receiver = UNKNOWN
         if is_method and "staticmethod" not in names:
-            takes_class = name in _IMPLICIT_CLASS_METHODS or any(
-                n.startswith("class") for n in names
-            )
+            takes_class = name in _IMPLICIT_CLASS_METHODS or any(map(_ON_CLASS.match, names))
             receiver = self.add((f.CLASS_OF, "", self._self)) if takes_class else self._self
             declaration.flags = 0 if takes_class and not is_property else f.RECEIVER
-        parameters = self._parameters(node.child_by_field_name("parameters"), declaration, receiver)
+        parameters = self._parameters(parts.get("parameters"), declaration, receiver)
         if name.startswith("test") or "fixture" in names:
             given = self._parametrized(decorators)
             for parameter, value in parameters.items():
                 if not value and parameter not in given:
                     parameters[parameter] = self.add((f.INJECTED, parameter, receiver))
-        written = node.child_by_field_name("return_type")
+        written = parts.get("type")
         result = self.annotation(written)
-        if is_method and self._returns_receiver(node, written):
+        if is_method and written and self._returns_receiver(parts.get("parameters"), written):
             result = self._self
         self.locals.undo(mark)
         self.owner = outer
@@ -200,7 +204,7 @@ class PythonWalker(StatementWalker):
 
         context = (receiver, self.container) if is_method else (self.receiver, self.fields_space)
         self._bodies.append(
-            partial(self._read_body, node, declaration, parameters, result, context)
+            partial(self._read_body, parts, declaration, parameters, result, context)
         )
         return UNKNOWN
 
@@ -216,9 +220,8 @@ class PythonWalker(StatementWalker):
                 names += (n for one in listed if one[0] == f.STRING for n in one[1].split(","))
         return [name.strip() for name in names]
 
-    def _returns_receiver(self, node: Node, result: Node | None) -> bool:
+    def _returns_receiver(self, parameters: Node | None, result: Node) -> bool:
         """`def copy(self: T) -> T` and `def make(cls: type[T]) -> T`."""
-        parameters = result and node.child_by_field_name("parameters")
         first = parameters.named_child(0) if parameters and parameters.named_child_count else None
         written = self.text(first.child_by_field_name("type")) if first else ""
         return bool(written) and re.findall(r"\w+", written)[-1:] == [
@@ -242,8 +245,8 @@ class PythonWalker(StatementWalker):
                 continue
             spelled = self.text(parameter)
             name = spelled.lstrip("* ")
-            value = type = self.annotation(annotation)
-            given = self.visit(default)
+            value = type = self.annotation(annotation) if annotation else UNKNOWN
+            given = self.visit(default) if default else UNKNOWN
             if annotation is None and given and self.expressions[given][0] in _TELLING_DEFAULTS:
                 value = given
             if receiver and not values and name == spelled:
@@ -265,7 +268,7 @@ class PythonWalker(StatementWalker):
 
     def _read_body(
         self,
-        node: Node,
+        parts: _Parts,
         declaration: Declaration,
         parameters: dict[str, int],
         result: int,
@@ -279,20 +282,20 @@ class PythonWalker(StatementWalker):
         mark = self.locals.mark()
         for name, value in parameters.items():
             self.locals.declare(name, value)
-        self.visit(node.child_by_field_name("body"))
-        declaration.value = self._result(node, declaration, result)
+        self.visit(parts.pop("block", None))
+        declaration.value = self._result(parts, declaration, result)
         if result and declaration.kind == f.VARIABLE:
             declaration.flags |= f.DECLARED
         self._read_bodies()
         self.locals.undo(mark)
 
-    def _result(self, node: Node, declaration: Declaration, annotated: int) -> int:
-        is_async = self.source.startswith(b"async", node.start_byte)
+    def _result(self, parts: _Parts, declaration: Declaration, annotated: int) -> int:
+        is_async = "async" in parts
         result = annotated
         if self.yielded and not annotated:
             generator = "AsyncGenerator" if is_async else "Generator"
             result = self.library_instance(generator, self.union(self.yielded))
-        elif not annotated and node.child_by_field_name("return_type") is None:
+        elif not annotated and "type" not in parts:
             result = self.union(self.returned)
         decorators = [self.expressions[call][1] for call in declaration.decorators]
         if "contextmanager" in decorators:

@@ -21,6 +21,7 @@ _ARITHMETIC = {
     "&": "__and__",
     "@": "__matmul__",
 }
+_OPENING_BRACE = ord("{")
 _SPECIAL_CALLS = frozenset({"super", "cast", "isinstance", "issubclass", "type", "getattr"})
 
 
@@ -35,6 +36,7 @@ class ExpressionWalker(Walker):
         self._waiting_lambdas = 0
         self._identifier = grammar.id_for_node_kind("identifier", True)
         self._attribute = grammar.id_for_node_kind("attribute", True)
+        self._arguments = grammar.id_for_node_kind("argument_list", True)
         self._lambda = grammar.id_for_node_kind("lambda", True)
 
     on_comment = on_integer = on_float = on_true = on_false = on_none = Walker.skip
@@ -43,7 +45,7 @@ class ExpressionWalker(Walker):
         raise NotImplementedError
 
     def lookup(self, name: str) -> int:
-        local = self.locals.get(name)
+        local = self.locals.values.get(name)
         return self.add((NAME, name, self.scope)) if local is None else local
 
     def annotation(self, node: Node | None) -> int:
@@ -65,7 +67,7 @@ class ExpressionWalker(Walker):
 
     def on_identifier(self, node: Node) -> int:
         name = self.source[node.start_byte : node.end_byte].decode()
-        value = self.locals.get(name)
+        value = self.locals.values.get(name)
         if value is None:
             value = self.add((NAME, name, self.scope))
         elif value not in self.named_locals:
@@ -74,7 +76,7 @@ class ExpressionWalker(Walker):
         return value
 
     def on_attribute(self, node: Node) -> int:
-        children = node.named_children
+        children = node.children
         subject, attribute = children[0], children[-1]
         receiver = self.handlers[subject.kind_id](self, subject)
         if not receiver:
@@ -84,13 +86,13 @@ class ExpressionWalker(Walker):
             return self.add((f.CLASS_OF, "", receiver))
         value = self.add((MEMBER, name, receiver))
         self.uses.append((self.owner, REFERENCES, value, attribute.start_point[0] + 1))
-        return self.locals.get(value) or value
+        return self.locals.values.get(value) or value
 
     def callee(self, node: Node) -> tuple[int, str, int]:
         """What is called, with the name and the line that it is called by."""
         kind = node.kind_id
         if kind == self._attribute:
-            children = node.named_children
+            children = node.children
             subject, node = children[0], children[-1]
             name = self.source[node.start_byte : node.end_byte].decode()
             receiver = self.handlers[subject.kind_id](self, subject)
@@ -105,10 +107,10 @@ class ExpressionWalker(Walker):
     # Calls.
 
     def on_call(self, node: Node) -> int:
-        children = node.named_children
+        children = node.children
         callee, name, line = self.callee(children[0])
         written = children[-1]
-        nodes = written.named_children if written.type == "argument_list" else [written]
+        nodes = written.named_children if written.kind_id == self._arguments else [written]
         handlers, lambda_kind = self.handlers, self._lambda
         arguments = []
         lambdas = False
@@ -128,12 +130,13 @@ class ExpressionWalker(Walker):
         return call if callee and self.expressions[callee][-1] else UNKNOWN
 
     def on_keyword_argument(self, node: Node) -> int:
-        children = node.named_children
+        children = node.children
         value = children[-1]
-        if value.kind_id == self._lambda:
+        kind = value.kind_id
+        if kind == self._lambda:
             self._waiting_lambdas += 1
             return UNKNOWN
-        held = self.handlers[value.kind_id](self, value)
+        held = self.handlers[kind](self, value)
         if not held and value.type == "true":
             held = self.add((f.LITERAL, "True"))
         return self.add((f.KEYWORD, self.text(children[0]), held))
@@ -185,10 +188,9 @@ class ExpressionWalker(Walker):
     # Literals.
 
     def on_string(self, node: Node) -> int:
-        count = node.named_child_count
-        if count <= 3:
+        if node.named_child_count <= 3:
             written = self.source[node.start_byte : node.end_byte]
-            if b"{" not in written:
+            if _OPENING_BRACE not in written:
                 return self.string(written.lstrip(b"rbufRBUF").strip(b"'\"").decode())
         content, interpolated = [], []
         for part in node.named_children[1:-1]:
@@ -218,12 +220,13 @@ class ExpressionWalker(Walker):
         return self.element(self._visit_for_first(node))
 
     def on_dictionary(self, node: Node) -> int:
-        pairs = [self.visit_each(child) for child in node.named_children]
-        return self._dictionary([pair for pair in pairs if len(pair) == 2])
-
-    def _dictionary(self, pairs: list[list[int]]) -> int:
-        keys, values = self.union([p[0] for p in pairs]), self.union([p[1] for p in pairs])
-        return self.library_instance("dict", keys, values)
+        keys, values = [], []
+        for child in node.named_children:
+            pair = self.visit_each(child)
+            if len(pair) == 2:
+                keys.append(pair[0])
+                values.append(pair[1])
+        return self.library_instance("dict", self.union(keys), self.union(values))
 
     def on_list_comprehension(self, node: Node) -> int:
         mark = self.locals.mark()
@@ -235,7 +238,7 @@ class ExpressionWalker(Walker):
             elif clause.named_children:
                 self.narrow(self.condition(clause.named_children[0])[0])
         if body.type == "pair":
-            value = self._dictionary([(self.visit_each(body) * 2)[:2]])
+            value = self.library_instance("dict", *(self.visit_each(body) * 2)[:2])
         else:
             container = "Generator" if node.type == "generator_expression" else node.type[:-14]
             value = self.library_instance(container, self.visit(body))
@@ -347,7 +350,7 @@ class ExpressionWalker(Walker):
         subject = self.subject(arguments[0]) if arguments else None
         if subject is None:
             return [], []
-        value = self.locals.get(subject, subject if isinstance(subject, int) else UNKNOWN)
+        value = self.locals.values.get(subject, subject if isinstance(subject, int) else UNKNOWN)
         return (
             [(subject, self.add((f.NARROW, "", value, test)))],
             [(subject, self.add((f.EXCLUDE, "", value, test)))] if value else [],
@@ -362,7 +365,9 @@ class ExpressionWalker(Walker):
             children = node.named_children
             owner = self.subject(children[0])
             if owner is not None:
-                receiver = self.locals.get(owner, owner if isinstance(owner, int) else UNKNOWN)
+                receiver = self.locals.values.get(
+                    owner, owner if isinstance(owner, int) else UNKNOWN
+                )
                 return self.member(receiver, self.text(children[-1])) or None
         return None
 

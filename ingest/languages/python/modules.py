@@ -31,6 +31,9 @@ _OUTLINED_IN_PRELUDE = frozenset(
     {"builtins", "typing", "typing_extensions", "collections", "collections.abc"}
 )
 
+_Roots = tuple[tuple[str, bool], ...]
+"""The folders that imports start from, nearest first, and whether a project declares each."""
+
 
 class Module(Value, frozen=True):
     file: SourceFile | None
@@ -63,7 +66,7 @@ def file_shares(path: str, source: bytes) -> Iterator[str]:
     """A folder is a namespace package only if some Python file lies below it."""
     if posixpath.basename(path) == "setup.py" and b"setuptools" in source:
         yield _PROJECTS
-    while path := posixpath.dirname(path):
+    while path := path.rpartition("/")[0]:
         yield f"python:folder {path}"
 
 
@@ -73,7 +76,7 @@ def manifest_shares(path: str, text: str) -> Iterable[str]:
 
 
 def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | None:
-    folder = posixpath.dirname(file.path)
+    folder = file.path.rpartition("/")[0]
     name = specifier.lstrip(".")
     if name != specifier:
         for _ in range(len(specifier) - len(name) - 1):
@@ -83,7 +86,8 @@ def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | Non
         return _module_at(engine, posixpath.join(folder, *name.split(".")).rstrip("/"))
     found = None
     if not file.in_library:
-        found = engine.remember(("python", folder, name), _absolute, engine, folder, name)
+        roots = engine.remember(("python roots", folder), _roots, engine, folder) or ()
+        found = engine.remember(("python", roots, name), _absolute, engine, roots, name)
     if found is not None and found.file is not file:
         return found
     language = file.language
@@ -92,12 +96,11 @@ def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | Non
     return OutlinedModule(name, outline=outline) if outline else External(name)
 
 
-def _absolute(engine: Engine, folder: str, name: str) -> Module | None:
+def _absolute(engine: Engine, roots: _Roots, name: str) -> Module | None:
     relative = name.replace(".", "/")
     is_standard = name.partition(".")[0] in sys.stdlib_module_names
-    roots = engine.remember(("python roots", folder), _roots, engine, folder) or {}
     namespace = None
-    for root, is_declared in roots.items():
+    for root, is_declared in roots:
         if is_declared or not is_standard:
             module = _module_at(engine, posixpath.join(root, relative))
             if module and module.file:
@@ -126,8 +129,7 @@ def _published(engine: Engine, relative: str) -> Module | None:
     return found[0] if len(found) == 1 else None
 
 
-def _roots(engine: Engine, folder: str) -> dict[str, bool]:
-    """The folders that imports start from, nearest first, and whether a project declares each."""
+def _roots(engine: Engine, folder: str) -> _Roots:
     roots: dict[str, bool] = {}
     while True:
         if not folder or any(
@@ -138,7 +140,7 @@ def _roots(engine: Engine, folder: str) -> dict[str, bool]:
         elif not engine.exists(posixpath.join(folder, "__init__.py")):
             roots.setdefault(folder, False)
         if not folder:
-            return roots
+            return tuple(roots.items())
         folder = posixpath.dirname(folder)
 
 

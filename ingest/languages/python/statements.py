@@ -15,6 +15,7 @@ from ingest.walker import line_of
 _LEAVES_FUNCTION = ("return_statement", "raise_statement")
 _LEAVES_LOOP = ("break_statement", "continue_statement")
 _PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
+_TYPE_DECLARER = re.compile(rb"(?:\w++\.)*+(TypeVar|NewType)\(")
 _TYPE_EXPRESSION = re.compile(
     r"(\w+\.)*(_?[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type|str|int)\s*(\[(?!['\"][a-z])|\|)"
 )
@@ -34,7 +35,6 @@ class StatementWalker(ExpressionWalker):
         self.imports: dict[str, Declaration] = {}
         self._loop_exits: list[Outcome] = []
         self._statement: Node | None = None
-        self._top_level: set[int] = set()
 
     # Binding names.
 
@@ -68,7 +68,7 @@ class StatementWalker(ExpressionWalker):
 
     def _replace_import(self, name: str, node: Node) -> None:
         """An unconditional binding hides an earlier import of its name."""
-        if name in self.imports and node.start_byte in self._top_level:
+        if name in self.imports and node.start_point[1] == 0:
             self.declarations.remove(self.imports.pop(name))
 
     def _bind_local(self, name: str, value: int, annotation: int) -> None:
@@ -116,12 +116,15 @@ class StatementWalker(ExpressionWalker):
             self.bind(target, self.item(value, position, element), declare)
 
     def on_assignment(self, node: Node) -> int:
-        target = node.named_children[0]
-        written = node.child_by_field_name("right")
-        annotation = node.child_by_field_name("type")
+        target, sign, *rest = node.children
+        written = annotation = None
+        if len(rest) == 1 and sign.type == "=":
+            written = rest[0]
+        else:
+            written, annotation = map(node.child_by_field_name, ("right", "type"))
         if self.in_function or target.type != "identifier":
             value = self.visit(written)
-            self.bind(target, value, False, self.annotation(annotation))
+            self.bind(target, value, False, self.annotation(annotation) if annotation else UNKNOWN)
             return value
         if written is not None and self.define_special(node, target, written, annotation):
             return self.lookup(self.text(target))
@@ -139,8 +142,8 @@ class StatementWalker(ExpressionWalker):
     ) -> bool:
         """Assignments that define a type variable or a type."""
         name = self.text(target)
-        start = self.source[value.start_byte : value.start_byte + 80].decode(errors="ignore")
-        callee = start.partition("(")[0].rpartition(".")[2] if value.type == "call" else ""
+        declarer = _TYPE_DECLARER.match(self.source, value.start_byte)
+        callee = declarer[1].decode() if declarer and value.type == "call" else ""
         arguments = value.named_children[-1].named_children[1:] if callee else []
         if callee == "TypeVar":
             self.visit(value)
@@ -156,7 +159,7 @@ class StatementWalker(ExpressionWalker):
             and annotation is None
             and not name.isupper()
             and name.lstrip("_")[:1].isupper()
-            and _TYPE_EXPRESSION.match(start)
+            and _TYPE_EXPRESSION.match(self.text(value)[:80])
         ):
             self.define_type_alias(node, target, value)
         else:
@@ -256,10 +259,11 @@ class StatementWalker(ExpressionWalker):
         self._finish_branch(block, mark, outcomes)
 
     def _finish_branch(self, block: Node | None, mark: int, outcomes: list[Outcome]) -> None:
-        last = ""
+        final = None
         for statement in block.named_children if block else ():
             self.handlers[statement.kind_id](self, statement)
-            last = last if statement.is_extra else statement.type
+            final = final if statement.is_extra else statement
+        last = final.type if final else ""
         outcome = self.locals.undo(mark)
         if last in _LEAVES_LOOP:
             self._loop_exits.append(outcome)
@@ -280,7 +284,8 @@ class StatementWalker(ExpressionWalker):
             when_true, when_false = self.condition(test)
             self._forget(mark, refuted)
             self._branch(clause.child_by_field_name("consequence"), refuted + when_true, outcomes)
-            refuted = list(dict(refuted + when_false).items())
+            if when_false:
+                refuted = list(dict(refuted + when_false).items())
         self._branch(otherwise, refuted, outcomes)
         self.locals.join(outcomes)
         return UNKNOWN
