@@ -67,6 +67,7 @@ def split(text: str) -> list[str]:
     return [word for run in _RUN.findall(text) for word in _split_run(run)]
 
 
+@lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
     """What the forms of an English word share. It need not be a word itself."""
     if len(word) < 4 or not word.isascii():
@@ -100,6 +101,7 @@ def _terms_of_run(run: str) -> tuple[str, ...]:
     return tuple(stem(word) for word in _split_run(run) if word not in FILLER)
 
 
+@lru_cache(maxsize=1 << 15)
 def _split_run(run: str) -> list[str]:
     if _UNSPACED_RUN.match(run):
         return [run[start : start + 2] for start in range(max(1, len(run) - 1))]
@@ -108,8 +110,10 @@ def _split_run(run: str) -> list[str]:
     if run.isalpha() and run.islower():
         return [run]
     # `re` has no class for upper-case letters of every script, so match on the word's shape.
-    shape = "".join(
-        "A" if letter.isupper() else "0" if letter.isdigit() else "s" if letter == "s" else "a"
-        for letter in run
-    )
+    shape = "".join(map(_shape_of, run))
     return [run[part.start() : part.end()].casefold() for part in _SHAPE_PART.finditer(shape)]
+
+
+@lru_cache(maxsize=1024)
+def _shape_of(letter: str) -> str:
+    return "A" if letter.isupper() else "0" if letter.isdigit() else "s" if letter == "s" else "a"

@@ -88,7 +88,7 @@ def impact(
     workspace: Workspace, arguments: ImpactArguments, characters: int = _SECTION_CHARACTERS
 ) -> Impact:
     from relatix.queries.impact.analysis import analyse
-    from relatix.queries.impact.commands import commands_for
+    from relatix.queries.impact.commands import Projects
     from relatix.queries.impact.selection import target_id
     from relatix.queries.services import Services
 
@@ -104,15 +104,20 @@ def impact(
         found = paginate(items, row, _sized, limit=limit, cursor=offset, characters=characters)
         return msgspec.structs.replace(found, cursor=found.cursor and f"{name}:{found.cursor}")
 
+    projects = Projects(workspace.root) if workspace.root else None
+
     def commands(targets: Iterable[Target], whole: bool = False) -> list[str]:
-        return commands_for(workspace.root, targets, whole=whole) if workspace.root else []
+        return projects.commands(targets, whole=whole) if projects else []
+
+    def test_row(test: tuple[Target, Step]) -> Reached:
+        return _reached(view, test[1]._replace(id=target_id(test[0])), service_of)
 
     view = workspace.graph.view()
     found = analyse(workspace, view, arguments.symbols, arguments.base, arguments.depth)
     service_of = Services(view).holding
     changed = [Changed(*edit) for edit in found.edits]
     changed += (Changed(path, "unread") for path in found.unread)
-    tests = [step._replace(id=target_id(target)) for target, step in found.tests.items()]
+    tests = list(found.tests.items())
     every = commands(found.tests, whole=not found.complete)
     nearest = [] if section else commands(_nearest(found.tests, found.complete))
     affected = page("affected", found.affected, lambda step: _reached(view, step, service_of))
@@ -124,8 +129,8 @@ def impact(
         affected=affected,
         possible_affected=sum(step.possible for step in found.affected),
         services={service: count for service, count in services.most_common() if service},
-        tests=page("tests", tests, lambda step: _reached(view, step, service_of)),
-        possible_tests=sum(step.possible for step in tests),
+        tests=page("tests", tests, test_row),
+        possible_tests=sum(step.possible for _, step in tests),
         nearest_commands=[command for command in nearest if command not in every][
             :_NEAREST_COMMANDS
         ],

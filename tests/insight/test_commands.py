@@ -1,6 +1,7 @@
 import pytest
 
-from relatix.queries.impact.commands import MAX_COMMAND_CHARACTERS, Target, commands_for
+from relatix.limits import MAX_TEST_COMMAND_CHARACTERS
+from relatix.queries.impact.commands import Projects, Target
 
 
 @pytest.mark.parametrize(
@@ -27,15 +28,22 @@ from relatix.queries.impact.commands import MAX_COMMAND_CHARACTERS, Target, comm
 def test_each_project_gets_its_runner(make_project, manifests, target, command):
     path, names = target.split(" ")
     targets = [Target(path, tuple(filter(None, names.split("."))))]
-    assert commands_for(make_project(manifests), targets) == [command]
+    assert Projects(make_project(manifests)).commands(targets) == [command]
 
 
 def test_a_long_selection_widens_its_fullest_files_first(tmp_path):
     many = [Target("test_a.py", (f"test_{number}",)) for number in range(500)]
-    commands = commands_for(tmp_path, [*many, Target("test_b.py", ("test_x",))])
+    commands = Projects(tmp_path).commands([*many, Target("test_b.py", ("test_x",))])
     assert commands == ["python -m pytest test_a.py test_b.py::test_x"]
 
 
 def test_many_files_widen_to_their_folders(tmp_path):
-    targets = [Target(f"tests/unit/test_{n}.py", ()) for n in range(MAX_COMMAND_CHARACTERS)]
-    assert commands_for(tmp_path, targets) == ["python -m pytest tests/unit"]
+    targets = [Target(f"tests/unit/test_{n}.py", ()) for n in range(MAX_TEST_COMMAND_CHARACTERS)]
+    assert Projects(tmp_path).commands(targets) == ["python -m pytest tests/unit"]
+
+
+@pytest.mark.parametrize("marker", ["mail/requirements.txt", "mail/.git"])
+def test_python_tests_run_in_their_own_service(make_project, marker):
+    root = make_project({marker: "", "mail/tests/requirements.txt": "pytest"})
+    commands = Projects(root).commands([Target("mail/tests/test_a.py", ())])
+    assert commands == ["(cd mail && python -m pytest tests/test_a.py)"]

@@ -218,10 +218,26 @@ def test_a_call_by_name_selects_only_tests_that_make_the_object(open_project):
 
 
 def test_a_walk_that_stops_early_says_so_and_runs_the_whole_suite(shop, monkeypatch):
-    monkeypatch.setattr("relatix.queries.impact.reach.MAX_WALKED", 4)
+    monkeypatch.setattr("relatix.queries.impact.reach.MAX_IMPACT_NODES", 4)
     reply = shop.reply(IMPACT, symbols=["rate"])
     assert "lower bounds" in reply
     assert reply.endswith("Run the tests:\npython -m pytest")
+
+
+def test_in_a_large_graph_the_walk_stops_once_it_sees_too_many_possible_nodes(
+    open_project, monkeypatch
+):
+    callers = "".join(f"def use_{number}(thing): thing.save()\n" for number in range(6))
+    tests = "from b import use_0\ndef test_use(): use_0(1)\ndef test_save(a): a.save()\n"
+    saver = "class A:\n    def save(self): pass\n"
+    project = open_project({"a.py": saver, "b.py": callers, "a_test.py": tests})
+    monkeypatch.setattr("relatix.queries.impact.reach.LARGE_GRAPH_FUNCTIONS", 1)
+    monkeypatch.setattr("relatix.queries.impact.reach.MAX_POSSIBLE_IN_LARGE_GRAPH", 5)
+    stopped = project.ask(IMPACT, symbols=["A.save"])
+    assert not stopped.complete
+    assert stopped.commands.rows == ["python -m pytest"]
+    assert "use_0" in {row.name for row in stopped.affected.rows}
+    assert project.ask(IMPACT, symbols=["A.save"], depth=9).complete
 
 
 def test_crosses_from_a_handler_to_the_clients_of_its_route(open_project):
@@ -240,6 +256,33 @@ def test_crosses_from_a_handler_to_the_clients_of_its_route(open_project):
     )
     reached = {row.name: row for row in project.ask(IMPACT, symbols=["user"]).affected.rows}
     assert (reached["load"].reason, reached["load"].service) == ("requests", "service:web")
+
+
+@pytest.mark.parametrize(
+    "edit", [("users.py", "/users/", "/people/"), ("main.py", "/v1", "/v2")], ids=["path", "prefix"]
+)
+def test_a_route_that_moves_reaches_the_clients_left_behind(open_project, edit):
+    project = open_project(
+        {
+            "users.py": """
+                from fastapi import APIRouter
+                router = APIRouter()
+                @router.get("/users/{id}")
+                def user(id): return id
+            """,
+            "main.py": """
+                from fastapi import FastAPI
+                from users import router
+                FastAPI().include_router(router, prefix="/v1")
+            """,
+            "client.py": 'import requests\ndef load(id): requests.get(f"/v1/users/{id}")\n',
+        }
+    )
+    project.edit(*edit)
+    found = project.ask(IMPACT)
+    old = "users.py::GET /v1/users/{id}"
+    assert (old, "deleted") in {(row.id, row.how) for row in found.changed.rows}
+    assert ("load", "requests", old) in {(r.name, r.reason, r.via) for r in found.affected.rows}
 
 
 def test_brings_up_the_memories_about_the_change(shop):

@@ -42,6 +42,24 @@ def test_map_of_services(open_project):
     assert project.ask(OVERVIEW, path="service:core").path == "core"
 
 
+def test_the_map_goes_on_through_a_queue_and_leaves_facts_out(open_project):
+    project = open_project({"api/go.mod": "module api", "mail/go.mod": "module mail"})
+    with project.graph.batch() as batch:
+        batch.add_node("queue:jobs", "queue")
+        batch.add_node("Postgres", "entity")
+        batch.add_edge("service:mail", "queue:jobs", "depends_on")
+        batch.add_edge("queue:jobs", "service:api", "depends_on")
+        batch.add_edge("service:api", "Postgres", "uses", {"memory": "memory:1"})
+    reply = project.reply(OVERVIEW)
+    assert "- queue:jobs -> service:api (depends_on)" in reply
+    assert "Postgres" not in reply
+
+
+def test_a_component_called_main_is_no_entry_point(open_project):
+    project = open_project({"Main.tsx": "export function Main() { return <nav/>; }"})
+    assert project.ask(OVERVIEW).entry_points == []
+
+
 def test_a_wide_project_fits_and_gives_a_cursor(open_project):
     names = [f"{'module' * 10}{number}" for number in range(80)]
     project = open_project({f"{name}.py": f"import {', '.join(names[:9])}\n" for name in names})

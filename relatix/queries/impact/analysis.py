@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from relatix.errors import UsageError
 from relatix.graph import GraphView, Node
+from relatix.limits import MAX_IMPACT_SYMBOLS
 from relatix.queries.impact.commands import Target
 from relatix.queries.impact.dependents import CONTAINS, MAY_CALL, dependents_in
 from relatix.queries.impact.edits import Edit
@@ -15,8 +16,6 @@ from relatix.queries.overview.scope import is_test
 from relatix.queries.services import Services
 from relatix.store.index_reader import IndexReader
 from relatix.workspace import Workspace
-
-MAX_SYMBOLS = 500
 
 
 class Analysis(NamedTuple):
@@ -36,8 +35,10 @@ def analyse(
     depth: int | None = None,
 ) -> Analysis:
     """With neither `symbols` nor `base`, the change is what is not yet committed."""
-    if len(symbols) > MAX_SYMBOLS:
-        raise UsageError(f"symbols has {len(symbols):,} entries; give at most {MAX_SYMBOLS}.")
+    if len(symbols) > MAX_IMPACT_SYMBOLS:
+        raise UsageError(
+            f"symbols has {len(symbols):,} entries; give at most {MAX_IMPACT_SYMBOLS}."
+        )
     named = {node.id: node for node in (resolve_name(view, s, workspace.root) for s in symbols)}
     edits = [Edit(node_id, "named") for node_id in named]
     starts = [_change(part) for node in named.values() for part in _with_parts(view, node)]
@@ -101,5 +102,5 @@ def _other_users(view: GraphView, gone: str) -> Iterator[Step]:
         if not edge.source.startswith("memory:") and edge.source in view:
             yield Step(False, 1, edge.source, edge.label, gone, "")
     owner, _, name = gone.partition("::")[2].rpartition(".")
-    for caller, lines in view.unresolved_callers(name) if owner else ():
+    for caller, lines in view.unresolved_callers(name) if owner and "/" not in owner else ():
         yield Step(True, 1, caller, MAY_CALL, gone, lines)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ingest.catalog import classify
 from ingest.listing import REPOSITORY_MARKER
+from ingest.lookups import INSPECTED
 from ingest.nodes import nodes_of
-from ingest.results import EdgeRow, Extraction
+from ingest.results import EdgeRow, Extraction, FileGraph
 from ingest.text import decode
 from relatix.errors import RelatixError, UsageError
 from relatix.graph import GraphView, Node
@@ -54,8 +55,20 @@ def changes_since(root: Path, indexer: Indexer, view: GraphView, base: str | Non
         )
     edits = edits_between(versions)
     gone = {edit.id for edit in edits if edit.how in ("deleted", "renamed")}
-    broken = [edge for edge in _earlier_edges(index, earlier) if edge[1] in gone] if gone else []
+    # A route goes when its path or a prefix is edited, even in another file, and no symbol does.
+    may_lose = gone or (edits and _has_routes(index, earlier))
+    graphs = list(_earlier_graphs(index, earlier)) if may_lose else []
+    routes = {id for graph in graphs for id, type, _ in graph.nodes if type == "route"}
+    lost = {route for route in routes if not index.node_type(route)}
+    edits += (Edit(route, "deleted") for route in sorted(lost))
+    gone |= lost
+    broken = [edge for graph in graphs for edge in graph.edges if edge[1] in gone]
     return Changes(edits, broken, sorted(unread))
+
+
+def _has_routes(index: IndexReader, earlier: dict[str, Extraction]) -> bool:
+    shares = (share for extraction in earlier.values() for share in extraction.shares)
+    return bool(index.count_of_type("route")) or any(s.startswith(INSPECTED) for s in shares)
 
 
 def _earlier_contents(
@@ -97,7 +110,7 @@ def _extracted(indexer: Indexer, path: str, data: bytes) -> Extraction:
     return extraction
 
 
-def _earlier_edges(index: IndexReader, earlier: dict[str, Extraction]) -> Iterator[EdgeRow]:
+def _earlier_graphs(index: IndexReader, earlier: dict[str, Extraction]) -> Iterator[FileGraph]:
     """Put the old files back, in thought, and resolve again those that would notice."""
     from ingest.changes import changed_lookups
     from ingest.resolve import Resolver
@@ -118,4 +131,4 @@ def _earlier_edges(index: IndexReader, earlier: dict[str, Extraction]) -> Iterat
     resolver = Resolver(project)
     for path in sorted({*earlier, *files_that_looked_up(index, lookups)}):
         if project.has(path):
-            yield from resolver.resolve(path).edges
+            yield resolver.resolve(path)

@@ -1,19 +1,20 @@
 """Spell a selection of tests as shell commands for the runner that each project uses."""
 
+import os
 import posixpath
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from relatix.limits import MAX_FILE_BYTES
-
-MAX_COMMAND_CHARACTERS = 2400
-"""A longer selection is widened: from tests to files, then folders, and last the suite."""
+from relatix.limits import MAX_FILE_BYTES, MAX_TEST_COMMAND_CHARACTERS
 
 _PYTHON_MANIFESTS = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "setup.py")
+_OTHER_HOMES = (".git", "Pipfile", "requirements.txt")
+_TEST_FOLDER = re.compile(r"(^|/)(tests?|testing)(/|$)")
 SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 _SCRIPT_RUNNERS = {
     "vitest": ("npx", "vitest", "run"),
@@ -37,26 +38,12 @@ class _Runner(NamedTuple):
     everything: tuple[str, ...] = ()
 
 
-def commands_for(root: Path, targets: Iterable[Target], *, whole: bool = False) -> list[str]:
-    """One command for each project that holds some of `targets`, to be run from `root`.
-
-    With `whole`, it runs that project's whole suite.
-    """
-    projects = _Projects(root)
-    runner_of = cache(projects.runner)
-    chosen: dict[_Runner, list[Target]] = defaultdict(list)
-    for path, names in sorted(set(targets)):
-        if runner := runner_of(posixpath.dirname(path), posixpath.splitext(path)[1]):
-            chosen[runner].append(Target(path[len(runner.folder) :].lstrip("/"), names))
-    return [_command(runner, [] if whole else runner.spell(own)) for runner, own in chosen.items()]
-
-
 def _command(runner: _Runner, spellings: Iterable[list[str]]) -> str:
     arguments = next(
         (
             arguments
             for arguments in spellings
-            if sum(len(word) + 1 for word in arguments) <= MAX_COMMAND_CHARACTERS
+            if sum(len(word) + 1 for word in arguments) <= MAX_TEST_COMMAND_CHARACTERS
             and all(word.isprintable() for word in arguments)
         ),
         runner.everything,
@@ -65,14 +52,31 @@ def _command(runner: _Runner, spellings: Iterable[list[str]]) -> str:
     return f"(cd {shlex.quote(_operand(runner.folder))} && {command})" if runner.folder else command
 
 
-class _Projects:
+class Projects:
     """Finds a test's runner from the manifests above it."""
 
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
         self._text = cache(self._read)
+        self._names_in = cache(self._list)
+        self._runner = cache(self._find_runner)
 
-    def runner(self, folder: str, suffix: str) -> _Runner | None:
+    def commands(self, targets: Iterable[Target], *, whole: bool = False) -> list[str]:
+        """One command for each project that holds some of `targets`, to be run from the root.
+
+        With `whole`, it runs that project's whole suite.
+        """
+        by_file: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        for path, names in targets:
+            by_file[path].add(names)
+        chosen: dict[_Runner, list[Target]] = defaultdict(list)
+        for path in sorted(by_file):
+            if runner := self._runner(path.rpartition("/")[0], "." + path.rpartition(".")[2]):
+                inside = path[len(runner.folder) :].lstrip("/")
+                chosen[runner] += () if whole else map(partial(Target, inside), by_file[path])
+        return [_command(one, one.spell(sorted(own)) if own else []) for one, own in chosen.items()]
+
+    def _find_runner(self, folder: str, suffix: str) -> _Runner | None:
         folders = [folder]
         while folders[-1]:
             folders.append(posixpath.dirname(folders[-1]))
@@ -88,11 +92,12 @@ class _Projects:
         return None
 
     def _python_runner(self, folders: list[str]) -> _Runner:
-        home = self._nearest(folders, *_PYTHON_MANIFESTS)
-        configuration = "".join(
-            self._text(home, name) or "" for name in (*_PYTHON_MANIFESTS, "requirements.txt")
-        )
-        if "pytest" not in configuration:
+        # A `requirements.txt` among the tests lists what they need, and marks no project.
+        above = [folder for folder in folders if not _TEST_FOLDER.search(folder)]
+        homes = (self._nearest(folders, *_PYTHON_MANIFESTS), self._nearest(above, *_OTHER_HOMES))
+        home = max(homes, key=len)
+        settings = (self._text(home, name) for name in (*_PYTHON_MANIFESTS, "requirements.txt"))
+        if not any("pytest" in text for text in settings if text):
             for folder in folders:
                 if self._text(folder, "manage.py") and not self._text(folder, "conftest.py"):
                     return _Runner(folder, ("python", "manage.py", "test"), _dotted_labels)
@@ -114,10 +119,17 @@ class _Projects:
         return _Runner(home, ("node", "--test"), _paths)
 
     def _nearest(self, folders: list[str], *names: str) -> str:
-        holders = (f for f in folders if any(self._text(f, name) is not None for name in names))
-        return next(holders, "")
+        return next((f for f in folders if not self._names_in(f).isdisjoint(names)), "")
+
+    def _list(self, folder: str) -> set[str]:
+        try:
+            return set(os.listdir(f"{self._root}/{folder}"))
+        except OSError:
+            return set()
 
     def _read(self, folder: str, name: str) -> str | None:
+        if name.partition("/")[0] not in self._names_in(folder):
+            return None
         file = self._root / folder / name
         try:
             if not file.is_file() or not file.resolve().is_relative_to(self._root):

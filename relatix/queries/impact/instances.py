@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from relatix.queries.impact.commands import Target
 from relatix.queries.impact.dependents import Hop, dependents_in
-from relatix.queries.impact.reach import MAX_WALKED, Reach, Step
+from relatix.queries.impact.reach import Reach, Step, possible_room
 from relatix.store.index_reader import IndexReader
 
 _EVERY_TEST = -1
@@ -58,11 +58,11 @@ def _with_users_of_classes(
     code, hops = dependents_in(index), dict(walked)
     reaching: defaultdict[str, int] = defaultdict(int)
     classes = list(dict.fromkeys(h.needs for found in walked.values() for h in found if h.needs))
-    waiting, seen = list(classes), set(classes)
+    waiting, seen, room = list(classes), set(classes), possible_room(index)
     for number, node_id in enumerate(waiting):
         if node_id in walked:
             continue
-        if number > MAX_WALKED:
+        if number > room:
             reaching[node_id] = _EVERY_TEST
             continue
         hops[node_id] = [hop for hop in code.of(node_id) if not hop.faint]

@@ -9,14 +9,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from relatix.graph import GraphView
+from relatix.limits import (
+    LARGE_GRAPH_FUNCTIONS,
+    MAX_IMPACT_NODES,
+    MAX_POSSIBLE_IN_LARGE_GRAPH,
+    PAGE_ROWS,
+)
 from relatix.queries.impact.dependents import BY_NAME, CONTAINS, DISPATCHES, Hop, dependents_in
 from relatix.queries.links import CALLABLE_TYPES
 from relatix.queries.services import Services
-
-MAX_WALKED = 20_000
-MAX_POSSIBLE_IN_LARGE_GRAPH = 500
-"""In a graph too large to walk whole, possible hops that lead this far lead nearly everywhere.
-The walk stops, and the whole suite is the answer."""
+from relatix.store.index_reader import IndexReader
 
 _FAINT_DISTANCE = 1
 
@@ -52,21 +54,25 @@ def reach(view: GraphView, starts: Iterable[Step], depth: int | None = None) -> 
     found: dict[str, list[Hop]] = {}
     queued: dict[tuple[str, int], tuple[bool, int]] = {}
     walked: dict[str, int] = {}
-    size = sum(map(view.index.count_of_type, CALLABLE_TYPES)) if view.index else 0
-    hopeless = size > MAX_WALKED // 2 and depth is None
-    room = {False: MAX_WALKED, True: MAX_POSSIBLE_IN_LARGE_GRAPH if hopeless else MAX_WALKED}
-    while waiting and room[waiting[0].possible]:
+    room = {False: MAX_IMPACT_NODES, True: possible_room(None if depth else view.index)}
+    suspected: set[str] = set()
+    """What possible nodes lead to. Counting these shows early that the room will not do."""
+    has_test = False
+    """Until it has one, the walk cannot tell which suite to run."""
+    while waiting and room[waiting[0].possible] > len(suspected) * has_test:
         step = heapq.heappop(waiting)
         extent = _EXTENTS.get(step.reason, _ALL)
         if extent <= walked.get(step.id, -1):
             continue
         walked[step.id] = extent
+        suspected.discard(step.id)
         hops = found[step.id] = walk.hops(step, extent)
         via, distance = step.via, step.distance
         if _is_listed(step, hops):
             room[step.possible] -= 1
             listed = step._replace(reason=CONTAINS) if step.reason == _HOLDS else step
             steps.setdefault(step.id, listed)
+            has_test = has_test or walk.is_runnable(step.id)
             via, distance = step.id, distance + 1
         if depth and distance > depth:
             continue
@@ -75,7 +81,24 @@ def reach(view: GraphView, starts: Iterable[Step], depth: int | None = None) -> 
             if key not in queued or rank < queued[key]:
                 queued[key] = rank
                 heapq.heappush(waiting, Step(*rank, other, reason, via, lines))
+                if step.possible and other not in walked and _is_sure_to_be_listed(other, reason):
+                    suspected.add(other)
+                    if has_test and len(suspected) > room[True]:
+                        break
+    for step in heapq.nsmallest(PAGE_ROWS, waiting) if suspected else ():
+        if _is_sure_to_be_listed(step.id, step.reason):
+            steps.setdefault(step.id, step)
     return Reach(list(steps.values()), found, not waiting)
+
+
+def possible_room(index: IndexReader | None) -> int:
+    """In a large graph, possible hops that lead to hundreds of nodes lead nearly everywhere."""
+    size = sum(map(index.count_of_type, CALLABLE_TYPES)) if index else 0
+    return MAX_POSSIBLE_IN_LARGE_GRAPH if size > LARGE_GRAPH_FUNCTIONS else MAX_IMPACT_NODES
+
+
+def _is_sure_to_be_listed(node_id: str, reason: str) -> bool:
+    return reason != _HOLDS and not node_id.startswith(BY_NAME)
 
 
 def _is_listed(step: Step, hops: list[Hop]) -> bool:
@@ -90,6 +113,9 @@ class _Walk:
         self._code = dependents_in(view.index) if view.index else None
         self._services = Services(view)
         self._has_links = bool(view.notes.counts()[1])
+
+    def is_runnable(self, node_id: str) -> bool:
+        return bool(self._code and self._code.targets(node_id))
 
     def hops(self, step: Step, extent: int) -> list[Hop]:
         hops = self._code.of(step.id) if self._code and extent != _LINKS_ONLY else []

@@ -51,6 +51,8 @@ def _is_main(view: GraphView, node_id: str) -> bool:
     """A file, a top-level function, or a static method."""
     node = view.require(node_id)
     at_top = node.type == "function" and "." not in node_id.rpartition("::")[2]
+    if node.props.get("name") == "Main" and node.props.get("language") != "csharp":
+        return False
     return at_top or node.type == "file" or "static " in node.props.get("signature", "")
 
 

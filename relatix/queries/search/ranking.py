@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from relatix.errors import UsageError
 from relatix.graph import Graph, GraphView, Node
+from relatix.limits import MAX_QUERY_CHARACTERS
 from relatix.queries.search.concepts import Concept, concepts_of
 from relatix.queries.search.documents import owner_and_name
 from relatix.queries.search.table import KEY_MASK, WEIGHT_SHIFT, Document, TermTable
 from relatix.queries.search.upkeep import tables_of
 from relatix.store.failures import StoreDamaged
 from relatix.words import split, stem, terms
-
-MAX_QUERY_CHARACTERS = 1000
 
 _POSTINGS_READ = 2400
 _SCORED = 120
