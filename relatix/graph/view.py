@@ -187,6 +187,11 @@ class GraphView:
 
     def find(self, type: str | None = None, props: Props | None = None) -> list[Node]:
         """The nodes that have the type and all of the props, sorted by id."""
+        view = self.view()
+        return list(filter(None, view.nodes(view.find_ids(type, props))))
+
+    def find_ids(self, type: str | None = None, props: Props | None = None) -> list[str]:
+        """Their ids alone. A search by type reads no node."""
         wanted = checked_props(props)
         if not type and not wanted:
             raise UsageError("at least one of type or props is required")
@@ -197,6 +202,8 @@ class GraphView:
             *view._noted_candidates(type, wanted),
             *view._indexed_candidates(type, wanted),
         }
+        if not wanted:
+            return sorted(candidates)
 
         def fits(node: Node | None) -> bool:
             if node is None or type and node.type != type:
@@ -205,7 +212,7 @@ class GraphView:
 
         # An overlay is also found by the type and props that its writer gave it.
         return [
-            node
+            node.id
             for node in filter(None, view.nodes(sorted(candidates)))
             if fits(node) or node.origin == "both" and fits(view.notes.node(node.id))
         ]

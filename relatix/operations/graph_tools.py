@@ -126,9 +126,10 @@ def _query_neighbors(workspace: Workspace, query: NeighborsQuery) -> Neighbors:
 
 def _query_find(workspace: Workspace, query: FindQuery) -> Found:
     asked = list(query.props)
+    view = workspace.graph.view()
     page = paginate(
-        workspace.graph.find(query.type, query.props),
-        lambda node: node,
+        view.find_ids(query.type, query.props),
+        lambda node_id: view.node(node_id) or Node(node_id),
         lambda node: _node_row(node, asked),
         limit=query.limit,
         cursor=query.cursor,
