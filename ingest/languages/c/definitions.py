@@ -159,6 +159,9 @@ class CWalker(ExpressionWalker):
         if body is None and (declarator := node.child_by_field_name("declarator")):
             body = declarator.child_by_field_name("value")
         doc = self.doc_before(node.start_byte)
+        # A tag may share its name with a function or a variable.
+        if not parent and (namesake := self.symbols.get(text)):
+            unrelated = unrelated or (namesake.type == "class") != (type == "class")
         earlier = None if unrelated else self._give_way(f"{parent}.{text}".lstrip("."), node)
         symbol = self.define(
             text, type, parent, node, name, body=body, doc=doc, kind=kind, unrelated=unrelated
@@ -337,9 +340,7 @@ class CWalker(ExpressionWalker):
                 f"type {text}", self.declared(self.declare(declaration), f.TYPE_MEMBER)
             )
             return
-        # A tag may share its name with a function or a variable.
-        clashes = text in self.symbols and self.symbols[text].type != "class"
-        declaration.symbol = self.define_at(text, "class", "", node, name, kind, unrelated=clashes)
+        declaration.symbol = self.define_at(text, "class", "", node, name, kind)
         declaration.space = self.namespace
         self.publish(declaration)
 

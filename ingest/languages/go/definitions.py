@@ -12,7 +12,7 @@ from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.go import names
 from ingest.languages.go.constraints import constraint_of
 from ingest.languages.go.statements import StatementWalker
-from ingest.walker import line_of
+from ingest.walker import Walker, line_of
 
 _LIKELY_NAME = re.compile(r"(?:go[-.])?(\w+)(?:[-.]go)?(?:[./]v\d+)?$")
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
@@ -127,6 +127,7 @@ class GoWalker(StatementWalker):
         return self.add((f.SIGNATURE, "", function.value, *function.parameters))
 
     on_function_type = on_func_literal
+    on_package_clause = Walker.skip
 
     def define_literal(self, name: Node, literal: Node, declares: bool) -> int:
         text = self.text(name)

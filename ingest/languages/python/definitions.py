@@ -125,7 +125,7 @@ class PythonWalker(StatementWalker):
         declaration.decorators = tuple(self._decorators(decorated))
         declaration.type_parameters = self._type_parameters(parts.get("type_parameter"), symbol)
         self._read_bases(parts.get("argument_list"), declaration)
-        self._replace_import(name, decorated or node)
+        self.rebind(name, decorated or node, defines=True)
         self.container, self.in_function = symbol, False
         self._self = self.self_type(self.instance(self.declared(declaration)))
         self.visit(parts.get("block"))
@@ -199,7 +199,7 @@ class PythonWalker(StatementWalker):
             result = self._self
         self.locals.undo(mark)
         self.owner = outer
-        self._replace_import(name, decorated or node)
+        self.rebind(name, decorated or node, defines=True)
         self.declare_name(declaration)
 
         context = (receiver, self.container) if is_method else (self.receiver, self.fields_space)

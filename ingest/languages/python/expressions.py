@@ -160,6 +160,9 @@ class ExpressionWalker(Walker):
         if self.expressions[callee][0] != NAME:
             return UNKNOWN
         if name == "super":
+            skipped = self.expressions[arguments[0]][1] if arguments else ""
+            if skipped and skipped not in (*self.owner.split("."), "__class__"):
+                return self.add((f.SUPER, "", self.instance(arguments[0])))
             return self.add((f.SUPER, "", self.receiver))
         if name == "type" and len(arguments) == 1:
             return self.add((f.CLASS_OF, "", arguments[0]))

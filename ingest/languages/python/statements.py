@@ -35,6 +35,9 @@ class StatementWalker(ExpressionWalker):
         self.imports: dict[str, Declaration] = {}
         self._loop_exits: list[Outcome] = []
         self._statement: Node | None = None
+        self._module_names: dict[str, list[Declaration]] = {}
+        self._loop_start: int | None = None
+        """The first use of the outermost loop that is being read."""
 
     # Binding names.
 
@@ -45,6 +48,8 @@ class StatementWalker(ExpressionWalker):
             value = self.declared(declaration)
             self.named_locals.add(value)
             self.locals.assign(declaration.name, value)
+        else:
+            self._module_names.setdefault(declaration.name, []).append(declaration)
         return declaration
 
     def bind(self, target: Node, value: int, declare: bool = False, annotation: int = 0) -> None:
@@ -66,12 +71,37 @@ class StatementWalker(ExpressionWalker):
         else:
             self.visit(target)
 
-    def _replace_import(self, name: str, node: Node) -> None:
-        """An unconditional binding hides an earlier import of its name."""
-        if name in self.imports and node.start_point[1] == 0:
-            self.declarations.remove(self.imports.pop(name))
+    def rebind(self, name: str, node: Node, *, defines: bool = False) -> None:
+        """An unconditional binding in the module replaces the earlier ones that nothing read.
+
+        So `view = cached(view)` keeps both, and so do overloads and annotations.
+        """
+        if name not in self._module_names or node.start_point[1]:
+            return
+        is_read = (f.NAME, name, self.scope) in self.positions
+        kept = []
+        for earlier in self._module_names[name]:
+            is_needed = is_read or earlier.decorators or earlier.flags & f.DECLARED
+            if is_needed and not (defines and earlier.kind == f.ALIAS):
+                kept.append(earlier)
+            else:
+                self.declarations.remove(earlier)
+                self.imports.pop(name, None)
+        self._module_names[name] = kept
+
+    def _disown_uses(self, name: str) -> None:
+        """What a loop used before assigning it is the local of its last round, not a global."""
+        named = self.positions.get((f.NAME, name, self.scope))
+        if named and self._loop_start is not None:
+            self.uses[self._loop_start :] = [
+                use
+                for use in self.uses[self._loop_start :]
+                if named not in (use[2], *self.expressions[use[2]][2:3])
+            ]
 
     def _bind_local(self, name: str, value: int, annotation: int) -> None:
+        if self._loop_start is not None and name not in self.locals.values:
+            self._disown_uses(name)
         if annotation:
             self.annotated[name] = annotation
         declared = self.annotated.get(name)
@@ -129,9 +159,8 @@ class StatementWalker(ExpressionWalker):
         if written is not None and self.define_special(node, target, written, annotation):
             return self.lookup(self.text(target))
         value = self.visit(written)
-        # After `view = cached(view)` a call still reaches what was imported.
-        if written is not None and (name := self.text(target)) not in self.text(written):
-            self._replace_import(name, node)
+        if written is not None:
+            self.rebind(self.text(target), node)
         self._statement = node
         self.bind(target, value, False, self.annotation(annotation))
         self._statement = None
@@ -218,7 +247,7 @@ class StatementWalker(ExpressionWalker):
         for child in node.children_by_field_name("name"):
             name, alias = self._imported(child)
             value = self.use(f.IMPORTS_IF_MODULE, self.member(module, name), line_of(child))
-            self._replace_import(alias or name, node)
+            self.rebind(alias or name, node)
             self._bind_import(alias or name, value)
         return UNKNOWN
 
@@ -238,6 +267,7 @@ class StatementWalker(ExpressionWalker):
             self.declare_name(Declaration(self.container, name, f.ALIAS, value=value))
         else:
             self.imports[name] = self.declare(Declaration("", name, f.ALIAS, value=value))
+            self._module_names.setdefault(name, []).append(self.imports[name])
 
     # Control flow.
 
@@ -298,7 +328,15 @@ class StatementWalker(ExpressionWalker):
             )
         else:
             item = self.element(iterable)
-        if target := node.child_by_field_name("left"):
+        target = node.child_by_field_name("left")
+        if not self.container and self.text(target) in self._module_names:
+            # In the loop, the name is the item and not what else the module calls so.
+            mark = self.locals.mark()
+            self.locals.declare(self.text(target), item)
+            self._loop(node, [])
+            self.locals.leave(mark)
+            return UNKNOWN
+        if target:
             self.bind(target, item)
         return self._loop(node, [])
 
@@ -307,7 +345,10 @@ class StatementWalker(ExpressionWalker):
 
     def _loop(self, node: Node, known: Narrowing) -> int:
         outer, self._loop_exits = self._loop_exits, [{}]
+        start = self._loop_start
+        self._loop_start = len(self.uses) if start is None else start
         self._branch(node.child_by_field_name("body"), known, self._loop_exits)
+        self._loop_start = start
         self.locals.join(self._loop_exits)
         self._loop_exits = outer
         self.visit(node.child_by_field_name("alternative"))
