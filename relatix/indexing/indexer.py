@@ -295,8 +295,8 @@ class Indexer:
 
     def _replace_tree(self, tree: Tree) -> None:
         self._tree, self._stored_tree = tree, dict(tree)
-        if self._watcher:
-            self._watcher.distrust()
+        if self._watcher and tree:
+            self._watcher.start_over(tree)
 
     def _heal(self, damaged: IndexDatabase) -> None:
         with self._lock:

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable
 
 from ingest.discover import has_outside_changes
-from ingest.listing import Tree
+from ingest.listing import UNSETTLED, Tree
 
 # The kernel does not hear of changes that another machine or the host makes to these.
 _REMOTE_FILE_SYSTEMS = ("nfs", "cifs", "smb", "9p", "fuse", "virtiofs", "vboxsf", "drvfs", "ceph")
@@ -22,7 +22,7 @@ class Watcher:
         self._folders: dict[int, str] = {}
         self._watches: dict[str, int] = {}
         self._repositories: set[str] = set()
-        self._suspects: set[str] | None = None
+        self._suspects: set[str] = set()
         self._inotify = None
         if sys.platform == "linux" and _is_local(root):
             from inotify_simple import INotify, flags  # type: ignore[import-untyped]
@@ -36,10 +36,6 @@ class Watcher:
             except OSError:
                 self._inotify = None
 
-    @property
-    def is_watching(self) -> bool:
-        return self._inotify is not None
-
     def suspects(self, tree: Tree) -> set[str] | None:
         """The folders to check, or `None` for all. They stay suspect until `follow` is called."""
         if self._inotify is None:
@@ -47,29 +43,30 @@ class Watcher:
         for event in self._inotify.read(timeout=0):
             folder = self._folders.get(event.wd)
             if event.mask & self._flags.Q_OVERFLOW:
-                self._suspects = None
-            elif folder is not None and self._suspects is not None:
+                self._suspects.update(tree)
+            elif folder is not None:
                 self._suspects.add(folder)
-                if event.mask & self._flags.ISDIR and event.name:
-                    self._suspects.update(_subtree(tree, f"{folder}{event.name}/"))
-                elif not event.name:
+                if not event.name:
                     self._suspects.update(_subtree(tree, folder))
-        if self._suspects is not None:
-            self._suspects.update(
-                folder
-                for folder in self._repositories
-                if has_outside_changes(self._root, folder, tree[folder])
-            )
+                elif event.mask & self._flags.ISDIR:
+                    self._suspects.update(_subtree(tree, f"{folder}{event.name}/"))
+        self._suspects.update(
+            folder
+            for folder in self._repositories
+            if has_outside_changes(self._root, folder, tree[folder])
+        )
         return self._suspects
 
-    def distrust(self) -> None:
-        """Have the next look cover all folders, as after the tree was replaced."""
-        self._suspects = None
+    def start_over(self, tree: Tree) -> None:
+        """Watch a tree of unknown age, all of which is therefore suspect."""
+        self.follow(tree, {*tree, *self._watches, *self._repositories})
+        self._suspects = set(tree)
 
     def follow(self, tree: Tree, changed: Iterable[str]) -> None:
-        """Note that the suspects were checked, and watch the folders that `tree` now has."""
-        checked = {*tree, *self._watches} if self._suspects is None else self._suspects
-        folders = checked.union(changed)
+        """Note that the suspects were checked, and watch the folders whose listing changed."""
+        # Two unsettled stamps are equal even if one folder has replaced the other.
+        folders = {f for f in self._suspects if f in tree and tree[f].stamp == UNSETTLED}
+        folders.update(changed)
         self._suspects = set()
         self._repositories -= folders
         for folder in folders - tree.keys():
