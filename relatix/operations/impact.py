@@ -142,6 +142,8 @@ def impact(
 
 def _nearest(tests: dict[Target, Step], complete: bool) -> list[Target]:
     """The proven tests if they are a small part of all, or else the closest, in whole rings."""
+    if not complete:  # The possible ones are then an arbitrary few of very many.
+        tests = {target: step for target, step in tests.items() if not step.possible}
     ranks = [(step.possible, step.distance) for step in tests.values()]
     last = max(ranks[:_NEAREST_TESTS], default=(False, 0))
     closest = [target for target, rank in zip(tests, ranks, strict=True) if rank <= last]

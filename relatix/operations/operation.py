@@ -38,6 +38,9 @@ class Operation(Generic[ArgumentsT, ResultT]):
     effect: Effect = "read"
     may_name_code: Callable[[ArgumentsT], bool] | None = None
     """For a write that would succeed on half an index, but then miss its links to code."""
+    prepare: Callable[[Workspace, float], None] | None = None
+    """Slow work that a server starts before `run`. Past the seconds given it raises
+    `StillIndexing`, and the server answers other calls before it asks again."""
 
     def parse(self, given: Mapping[str, Any]) -> ArgumentsT:
         """Check arguments as a client spells them, or raise `UsageError`."""

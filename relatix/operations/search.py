@@ -44,6 +44,12 @@ class Found(msgspec.Struct):
     """False if the total is a lower bound, as it is for very common words."""
 
 
+def _prepare(workspace: Workspace, patience: float) -> None:
+    from relatix.queries.search.upkeep import tables_of
+
+    tables_of(workspace.graph).prepare(workspace.graph.view(), patience)
+
+
 def _run(workspace: Workspace, arguments: SearchArguments) -> Found:
     from relatix.queries.search.ranking import search
 
@@ -119,4 +125,5 @@ SEARCH = Operation(
     run=_run,
     text=_text,
     toolset="code",
+    prepare=_prepare,
 )

@@ -60,6 +60,8 @@ class Service:
         arguments = operation.parse(given)
 
         def run() -> ResultT:
+            if operation.prepare:
+                operation.prepare(self.workspace, _POLL_SECONDS)
             return operation.run(self.workspace, arguments)
 
         async with self._writing:

@@ -235,7 +235,7 @@ def test_in_a_large_graph_the_walk_stops_once_it_sees_too_many_possible_nodes(
     monkeypatch.setattr("relatix.queries.impact.reach.MAX_POSSIBLE_IN_LARGE_GRAPH", 5)
     stopped = project.ask(IMPACT, symbols=["A.save"])
     assert not stopped.complete
-    assert stopped.commands.rows == ["python -m pytest"]
+    assert (stopped.nearest_commands, stopped.commands.rows) == ([], ["python -m pytest"])
     assert "use_0" in {row.name for row in stopped.affected.rows}
     assert project.ask(IMPACT, symbols=["A.save"], depth=9).complete
 

@@ -5,8 +5,10 @@ import pytest
 
 from relatix.errors import UsageError
 from relatix.graph import Graph
+from relatix.indexing.indexer import StillIndexing
 from relatix.operations.search import SEARCH, SearchArguments
 from relatix.queries.search.table import update
+from relatix.queries.search.upkeep import tables_of
 from relatix.store.memory import MemoryRows
 from relatix.store.rows import Overlay
 from relatix.workspace import Workspace
@@ -93,6 +95,14 @@ def test_updated_rows_equal_a_first_build():
         if not names:
             del files[path]
         assert take(updated, [path]) == take(Overlay(MemoryRows()), list(files))
+
+
+def test_a_server_is_not_held_up_while_the_table_is_built(shop):
+    with tables_of(shop.graph).lock, pytest.raises(StillIndexing):
+        SEARCH.prepare(shop.workspace, 0.01)
+    SEARCH.prepare(shop.workspace, 60)
+    assert any(shop.graph.view().index.folder.glob("terms-*"))
+    assert shop.ask(SEARCH, query="rate").results.rows[0].name == "rate"
 
 
 def test_a_damaged_table_is_built_again(make_project, shop_files, run_relatix):

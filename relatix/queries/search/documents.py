@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ingest.results import NodeRow
-from relatix.words import split, stem, terms
+from relatix.words import FILLER, split, stem, terms
 
 FULL = 100
 
@@ -48,8 +48,9 @@ def _weigh(
     """The node's terms. One that occurs in several fields weighs a little more than its best."""
     path = props.get("path", "")
     owner, name = owner_and_name(node_id, node_type, path)
-    text = " ".join(value for prop, value in props.items() if prop not in _PLACED and value != name)
-    prose = terms(text[:_MAX_TEXT_CHARACTERS])
+    texts = [value for prop, value in props.items() if prop not in _PLACED and value != name]
+    prose = terms(" ".join(texts)[:_MAX_TEXT_CHARACTERS]) if texts else []
+    parameters = props.get("signature", "").partition(name)[2][:200] if name else ""
     fields: list[tuple[int, Iterable[str]]] = [
         (_NAME, _name_terms(name)),
         (_DOC, prose[:_LEADING_DOC_TERMS]),
@@ -57,17 +58,14 @@ def _weigh(
         *_path_fields(path),
         (_MEMBER, members),
         (_LATE_DOC, prose[_LEADING_DOC_TERMS:]),
-        (_SIGNATURE, terms(props.get("signature", "").partition(name)[2][:200] if name else "")),
+        (_SIGNATURE, _signature_terms(parameters)),
     ]
     if not path:
         fields.append((_FOLDER, terms(node_type[:200])))
     weights: dict[str, int] = {}
     for weight, field in fields:
-        if field:
-            found = dict.fromkeys(field, weight)
-            for term in found.keys() & weights.keys():
-                found[term] = min(FULL, weights[term] + weight // 5)
-            weights |= found
+        for term in dict.fromkeys(field) if field else ():
+            weights[term] = min(FULL, weights[term] + weight // 5) if term in weights else weight
     return weights
 
 
@@ -82,14 +80,18 @@ def owner_and_name(node_id: str, node_type: str, path: str) -> tuple[str, str]:
     return owner, name
 
 
+_signature_terms = lru_cache(maxsize=4096)(terms)
+
+
 @lru_cache(maxsize=4096)
 def _name_terms(name: str) -> tuple[str, ...]:
     """With neighbours also joined, so that "queryset" meets `EmptyQuerySet`."""
     words = split(name)
+    own = [stem(word) for word in words if word not in FILLER]
     if not 1 < len(words) <= _MAX_JOINED_WORDS:
-        return tuple(terms(name) or words)
+        return tuple(own or words)
     joined = ["".join(words), *(first + second for first, second in pairwise(words))]
-    return (*terms(name), *map(stem, joined))
+    return (*own, *map(stem, joined))
 
 
 @lru_cache(maxsize=64)

@@ -98,7 +98,7 @@ def update(
     toggled = set()
     for term in added.keys() | removed.keys():
         earlier = table.postings(term)
-        postings = set(earlier).difference(removed.get(term, ())).union(added.get(term, ()))
+        postings = [*set(earlier).difference(removed.get(term, ())), *added.get(term, ())]
         packed = array("Q", sorted(postings, reverse=True)).tobytes()
         rows.changes[_TERM + term.encode()] = packed or None
         if bool(earlier) != bool(postings):

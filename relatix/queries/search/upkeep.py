@@ -7,11 +7,13 @@ files whose digests moved. The notes' table lives in memory, because notes may h
 import shutil
 import threading
 import weakref
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from ingest.results import NodeRow
+from relatix.errors import RelatixError
 from relatix.graph import Graph, GraphView
+from relatix.indexing.indexer import StillIndexing
 from relatix.queries.search.table import TermTable, update
 from relatix.store.disk import DiskStore
 from relatix.store.index_reader import IndexReader
@@ -30,6 +32,27 @@ class TermTables:
         self.lock = threading.Lock()
         self._notes = MemoryStore()
         self._current: dict[str, tuple[object, TermTable]] = {}
+        self._builder: threading.Thread | None = None
+        self._prepared = ""
+
+    def prepare(self, view: GraphView, patience: float) -> None:
+        """Build the index's table in the background, so that a server can answer meanwhile."""
+        builder = self._builder
+        if view.index and view.index.version != self._prepared and not builder:
+            self._prepared = view.index.version
+            builder = threading.Thread(target=self._build, args=[view], name="terms", daemon=True)
+            self._builder = builder
+            builder.start()
+        if builder:
+            builder.join(patience)
+            if builder.is_alive():
+                raise StillIndexing("still building the table for search; ask again in a moment")
+            self._builder = None
+
+    def _build(self, view: GraphView) -> None:
+        # The search that follows meets the same failure, and mends or reports it.
+        with self.lock, suppress(RelatixError, OSError):
+            self.current(view)
 
     def current(self, view: GraphView) -> list[TermTable]:
         if self._version("notes") != view.notes.version:
