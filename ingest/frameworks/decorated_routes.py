@@ -1,5 +1,6 @@
 """What FastAPI and Flask share: routes as decorators that are methods of a router."""
 
+import re
 from collections.abc import Iterable
 
 from ingest import facts as f
@@ -13,6 +14,7 @@ from ingest.resolve.files import SourceFile
 
 class DecoratedRoutes(WebFramework):
     packages: tuple[str, ...]
+    router_classes: frozenset[str]
     decorator_names: frozenset[str]
     adding_call: str
     """The plain call that does what a decorator does."""
@@ -21,12 +23,18 @@ class DecoratedRoutes(WebFramework):
         """The handlers of an `adding_call`, by method; under "" if the call names the methods."""
         raise NotImplementedError
 
-    def is_router(self, engine: Engine, written: Written) -> bool:
-        return reading.outside_name(engine, written).partition(".")[0] in self.packages
+    def as_router(self, engine: Engine, written: Written) -> Written | None:
+        package, _, name = reading.outside_name(engine, written).partition(".")
+        is_router = package in self.packages and not self.router_classes.isdisjoint(
+            re.findall(r"\w+", name)
+        )
+        return reading.origin(engine, written) if is_router else None
 
     def router_of(self, engine: Engine, call: Written) -> Written | None:
-        is_router = self.is_router(engine, call.receiver)
-        return reading.origin(engine, call.receiver) if is_router else None
+        return self.as_router(engine, call.receiver) or self.handed_router(engine, call)
+
+    def may_mount(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
+        return super().may_mount(facts, mentioned) or not mentioned.isdisjoint(self.router_classes)
 
     def may_declare(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
         return self.adding_call in mentioned or (

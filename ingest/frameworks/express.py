@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ingest.builder import FactsBuilder
+from ingest.facts import SIGNATURE
 from ingest.frameworks import reading, routes, scripts
 from ingest.frameworks.reading import Written
 from ingest.frameworks.routes import ANY_METHOD, METHODS, Declared, Mount, WebFramework
@@ -25,14 +26,19 @@ class Express(WebFramework):
         )
 
     def may_mount(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
-        return "use" in mentioned and (
-            "express" in mentioned or routes.calls_with_path(facts, frozenset({"use"}), 2)
+        return "express" in mentioned or (
+            "use" in mentioned and routes.calls_with_path(facts, frozenset({"use"}), 2)
         )
+
+    def as_router(self, engine: Engine, written: Written) -> Written | None:
+        return _router(engine, written)
 
     def declared(self, engine: Engine, file: SourceFile) -> Iterable[Declared]:
         for call in reading.calls_named(engine, file, _ROUTE_CALLS):
             written = call.written
             router = _router(engine, written.receiver)
+            if router is None and _looks_like_a_route(engine, written):
+                router = self.handed_router(engine, written)
             if router is None:
                 continue
             if router.name == "route":
@@ -52,12 +58,23 @@ class Express(WebFramework):
 
     def mounts(self, engine: Engine, file: SourceFile) -> Iterable[Mount]:
         for call, _, _ in reading.calls_named(engine, file, ("use",)):
-            parent = _router(engine, call.receiver)
+            parent = _router(engine, call.receiver) or self.handed_router(engine, call)
             prefixes = reading.texts(engine, call.argument(0)) or [""]
             for argument in call.arguments:
                 for item in reading.items(engine, argument):
                     if (child := _router(engine, item)) and child != parent:
                         yield from (Mount(parent, prefix, child) for prefix in prefixes)
+
+
+def _looks_like_a_route(engine: Engine, call: Written) -> bool:
+    """A path, then a function."""
+    last = call.argument(-1)
+    return (
+        not call.receiver.position
+        and len(call.arguments) > 1
+        and (reading.text(engine, call.argument(0)) or "").startswith("/")
+        and (last.operator == SIGNATURE or bool(routes.handlers(engine, last)))
+    )
 
 
 def _router(engine: Engine, written: Written) -> Written | None:

@@ -16,6 +16,7 @@ from ingest.resolve.values import Slot
 class FastApi(DecoratedRoutes):
     name = "fastapi"
     packages = ("fastapi",)
+    router_classes = frozenset({"FastAPI", "APIRouter"})
     decorator_names = frozenset({*METHODS, "trace", "api_route", "websocket"})
     adding_call = "add_api_route"
     mounting_calls = frozenset({"include_router", "mount"})
@@ -33,7 +34,7 @@ class FastApi(DecoratedRoutes):
             parent = self.router_of(engine, call)
             for child in reading.origins(engine, call.argument(int(is_mount), "router", "app")):
                 # The application is often an untyped parameter; the router is proof enough.
-                if parent or self.is_router(engine, child):
+                if parent or self.as_router(engine, child):
                     yield Mount(parent, reading.prefix(engine, prefix), child, written=call)
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:

@@ -14,6 +14,7 @@ from ingest.resolve.files import SourceFile
 class Flask(DecoratedRoutes):
     name = "flask"
     packages = ("flask", "quart")
+    router_classes = frozenset({"Flask", "Quart", "Blueprint", "current_app"})
     decorator_names = frozenset({*METHODS, "route"})
     adding_call = "add_url_rule"
     mounting_calls = frozenset({"register_blueprint"})
@@ -29,5 +30,5 @@ class Flask(DecoratedRoutes):
             given, parent = call.argument(None, "url_prefix"), self.router_of(engine, call)
             for child in reading.origins(engine, call.argument(0, "blueprint")):
                 # The application is often an untyped parameter; the blueprint is proof enough.
-                if self.is_router(engine, child):
+                if self.as_router(engine, child):
                     yield Mount(parent, reading.prefix(engine, given), child, bool(given.position))

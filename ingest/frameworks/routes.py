@@ -87,6 +87,10 @@ class WebFramework(Framework):
         """The router that this one is a group of, as in `r.Group("/v1")`."""
         return None
 
+    def as_router(self, engine: Engine, written: Written) -> Written | None:
+        """The router behind a value, for a framework whose routers go to untyped parameters."""
+        return None
+
     def join(self, prefix: str, pattern: str) -> str:
         return f"{prefix.rstrip('/')}/{pattern.lstrip('/')}" if pattern else prefix
 
@@ -148,6 +152,24 @@ class WebFramework(Framework):
 
     def mounts_of(self, engine: Engine, router: Written) -> list[Mount]:
         return (engine.remember(self, self._all_mounts, engine) or {}).get(router, [])
+
+    def handed_router(self, engine: Engine, call: Written) -> Written | None:
+        """For a call on an untyped receiver, the router that its function is called with."""
+        if call.receiver.position or call.callee.operator != f.MEMBER or not call.holder:
+            return None
+        handed = engine.remember((self, "handed"), self._all_handed, engine) or {}
+        return handed.get(reading.node_id(call.file, call.holder))
+
+    def _all_handed(self, engine: Engine) -> dict[str, Written]:
+        by_function: dict[str, Written] = {}
+        for file in map(engine.file, engine.providers(f"{INSPECTED}mounts {self.name}")):
+            calls = reading.calls_named(engine, file, None) if file and not file.facts.test else ()
+            for call, _, _ in calls:
+                function = reading.named_entity(engine, call.callee) if call.arguments else None
+                for argument in call.arguments if function else ():
+                    if function and (router := self.as_router(engine, argument)):
+                        by_function.setdefault(function.id, router)
+        return by_function
 
     def _all_mounts(self, engine: Engine) -> dict[Written, list[Mount]]:
         by_child: dict[Written, list[Mount]] = {}

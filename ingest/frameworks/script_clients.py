@@ -52,7 +52,8 @@ class ScriptClients(HttpClient):
         options = first if url is None else second
         url = url or _url(engine, field(engine, first, "url"))
         client = reading.origin(engine, call.receiver if axios[1] else call.callee)
-        base = field(engine, client.argument(0), "baseURL")
+        base = field(engine, options, "baseURL")
+        base = base if base.position else field(engine, client.argument(0), "baseURL")
         if base.position or "AxiosInstance" in callee:
             url = under_base(reading.text(engine, base) or reading.UNKNOWN_TEXT, url)
         method = axios[1] if axios[1] in METHODS else _method(engine, options)
