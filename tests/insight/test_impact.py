@@ -285,6 +285,22 @@ def test_a_route_that_moves_reaches_the_clients_left_behind(open_project, edit):
     assert ("load", "requests", old) in {(r.name, r.reason, r.via) for r in found.affected.rows}
 
 
+def test_an_edit_to_an_inline_handler_reaches_only_its_own_clients(open_project):
+    server = """
+        const app = require('express')();
+        app.get('/a', (request, response) => response.send(1));
+        app.get('/b', (request, response) => response.send(2));
+    """
+    clients = "function a() { fetch('/a'); }\nfunction b() { fetch('/b'); }\n"
+    project = open_project({"app.js": server, "clients.js": clients})
+    project.edit("app.js", "send(2)", "send(3)")
+    found = project.ask(IMPACT)
+    assert [(row.id, row.how) for row in found.changed.rows] == [
+        ("app.js::GET /b handler", "modified")
+    ]
+    assert [row.name for row in found.affected.rows] == ["GET /b", "b"]
+
+
 def test_brings_up_the_memories_about_the_change(shop):
     shop.ask(ADD_MEMORY, text="The rate is fixed by law", about=["rate"])
     assert "fixed by law" in shop.reply(IMPACT, symbols=["rate"])

@@ -36,7 +36,7 @@ def changes_since(root: Path, indexer: Indexer, view: GraphView, base: str | Non
     """Against the commit where HEAD left `base`, or with no `base` against HEAD."""
     index = indexer.reader
     earlier: dict[str, Extraction] = {}
-    versions: dict[str, tuple[Version, Version]] = {}
+    texts: dict[str, tuple[str, str]] = {}
     unread = []
     for path, old in _earlier_contents(root, index, base):
         indexed, present = path in view, os.path.lexists(root / path)
@@ -47,22 +47,24 @@ def changes_since(root: Path, indexer: Indexer, view: GraphView, base: str | Non
             unread.append(path)
             continue
         earlier[path] = _ABSENT if old is None else _extracted(indexer, path, old)
+        texts[path] = decode(old or b""), decode(new or b"")
+    # Routes and inline handlers come of resolution, and go with an edit to a prefix in any file.
+    graphs = _earlier_graphs(index, earlier) if earlier and _has_routes(index, earlier) else {}
+    versions = {}
+    for path, (old_text, new_text) in texts.items():
         facts = earlier[path].facts
-        old_nodes = [Node(*row) for row in nodes_of(facts)] if facts else []
-        versions[path] = (
-            Version(path, old_nodes, decode(old or b"")),
-            Version(path, view.nodes_in(path), decode(new or b"")),
-        )
+        rows = graphs[path].nodes if path in graphs else nodes_of(facts) if facts else []
+        old_version = Version(path, [Node(*row) for row in rows], old_text)
+        versions[path] = old_version, Version(path, view.nodes_in(path), new_text)
     edits = edits_between(versions)
     gone = {edit.id for edit in edits if edit.how in ("deleted", "renamed")}
-    # A route goes when its path or a prefix is edited, even in another file, and no symbol does.
-    may_lose = gone or (edits and _has_routes(index, earlier))
-    graphs = list(_earlier_graphs(index, earlier)) if may_lose else []
-    routes = {id for graph in graphs for id, type, _ in graph.nodes if type == "route"}
+    if gone and not graphs:
+        graphs = _earlier_graphs(index, earlier)
+    routes = {id for graph in graphs.values() for id, type, _ in graph.nodes if type == "route"}
     lost = {route for route in routes if not index.node_type(route)}
     edits += (Edit(route, "deleted") for route in sorted(lost))
     gone |= lost
-    broken = [edge for graph in graphs for edge in graph.edges if edge[1] in gone]
+    broken = [edge for graph in graphs.values() for edge in graph.edges if edge[1] in gone]
     return Changes(edits, broken, sorted(unread))
 
 
@@ -110,7 +112,7 @@ def _extracted(indexer: Indexer, path: str, data: bytes) -> Extraction:
     return extraction
 
 
-def _earlier_graphs(index: IndexReader, earlier: dict[str, Extraction]) -> Iterator[FileGraph]:
+def _earlier_graphs(index: IndexReader, earlier: dict[str, Extraction]) -> dict[str, FileGraph]:
     """Put the old files back, in thought, and resolve again those that would notice."""
     from ingest.changes import changed_lookups
     from ingest.resolve import Resolver
@@ -129,6 +131,5 @@ def _earlier_graphs(index: IndexReader, earlier: dict[str, Extraction]) -> Itera
         lookups |= changed_lookups(path, extraction.facts or None, facts)
     project = StoredProject(rows)
     resolver = Resolver(project)
-    for path in sorted({*earlier, *files_that_looked_up(index, lookups)}):
-        if project.has(path):
-            yield resolver.resolve(path)
+    paths = sorted({*earlier, *files_that_looked_up(index, lookups)})
+    return {path: resolver.resolve(path) for path in paths if project.has(path)}
