@@ -11,6 +11,7 @@ from ingest.resolve import entities
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
 from ingest.resolve.output import Output
+from ingest.resolve.values import Instance, Value
 
 
 def definitions(engine: Engine, member: Entity, overload: int) -> list[Entity]:
@@ -61,11 +62,15 @@ def add_member_edges(engine: Engine, file: SourceFile, output: Output) -> None:
 def _add_overrides(
     engine: Engine, owner: Entity, method: Entity, name: str, output: Output
 ) -> None:
-    counts = {len(d.parameters) for d in method.declarations if d.symbol}
-    if method.kind != f.FUNCTION or not counts:
+    overloads = [number for number, d in enumerate(method.declarations) if d.symbol]
+    if method.kind != f.FUNCTION or not overloads:
         return
     for base in engine.bases(owner):
-        inherited = list(_inherited(engine, base.entity, name, counts))
+        inherited = [
+            one
+            for one in _inherited(engine, base.entity, name)
+            if any(_same_parameters(engine, (method, own), one) for own in overloads)
+        ]
         # A method stays virtual in every class below the one that says so.
         if any(entity.flags & names.VIRTUAL for entity, _ in inherited):
             for entity, overload in inherited:
@@ -75,11 +80,22 @@ def _add_overrides(
                             output.add_edge(method.id, overridden.id, "overrides")
 
 
-def _inherited(
-    engine: Engine, base: Entity, name: str, counts: set[int]
-) -> Iterator[tuple[Entity, int]]:
+def _inherited(engine: Engine, base: Entity, name: str) -> Iterator[tuple[Entity, int]]:
     for layer in entities.lineage(engine, base).layers:
         for entity in engine.declared(layer.entity.file, layer.entity.body, name):
-            for number, declaration in enumerate(entity.declarations):
-                if entity.kind == f.FUNCTION and len(declaration.parameters) in counts:
-                    yield entity, number
+            if entity.kind == f.FUNCTION:
+                yield from ((entity, number) for number in range(len(entity.declarations)))
+
+
+def _same_parameters(engine: Engine, own: tuple[Entity, int], other: tuple[Entity, int]) -> bool:
+    ours, theirs = (entities.parameter_types(engine, *overload) for overload in (own, other))
+    return len(ours) == len(theirs) and not any(map(_differ, ours, theirs))
+
+
+def _differ(one: Value | None, other: Value | None) -> bool:
+    """Only the project's classes are known well enough to tell."""
+    if type(one) is not Instance or type(other) is not Instance:
+        return False
+    if one.entity.name == other.entity.name:
+        return any(map(_differ, one.arguments, other.arguments))
+    return not (one.entity.file.in_library or other.entity.file.in_library)

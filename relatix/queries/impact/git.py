@@ -64,6 +64,8 @@ class Repository:
 
     def contents(self, blobs: list[str]) -> dict[str, bytes]:
         """The bytes of each of `blobs` that is present and small enough to have been indexed."""
+        if not blobs:
+            return {}
         sizes = self._run("cat-file", "--batch-check", stdin="\n".join(blobs)).decode()
         wanted = {
             fields[0]: int(fields[2])
