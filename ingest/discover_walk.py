@@ -32,7 +32,7 @@ def relist(base: str, known: Tree, stale: set[str], repositories: set[str], fres
     walk = _Walk(base, known, stale, fresh)
     if stale:
         walk.run()
-    if walk.rules_changed:
+    if any(_rules_may_differ(known.get(folder), fresh[folder]) for folder in fresh):
         repositories = {folder for folder, listing in known.items() if listing.tracked}
     for folder in repositories | walk.new_repositories:
         listing = fresh.get(folder, known.get(folder))
@@ -51,7 +51,6 @@ class _Walk:
         self._on_the_way = {"", *_with_ancestors(stale)}
         self._open: dict[str, Listing] = {}
         self._in_full: set[str] = set()
-        self.rules_changed = False
         self.new_repositories: set[str] = set()
 
     def run(self) -> None:
@@ -172,6 +171,7 @@ class _Walk:
         markers = _MARKERS.intersection(names)
         state = git.git_folder(place) if ".git" in markers else None
         if folder and markers and self._is_foreign(markers, state):
+            listing.rules = {name: stamp_at(place + name) for name in sorted(markers)}
             return False
 
         # The walker passes over these without a call.
@@ -187,9 +187,7 @@ class _Walk:
         listing.rules = {name: stamp_at(os.path.join(place, name)) for name in rule_files}
         if listing.tracked and not (before and before.tracked):
             self.new_repositories.add(folder)
-        if before and (before.rules != listing.rules or UNSETTLED in listing.rules.values()):
-            in_full = self.rules_changed = True
-        if in_full:
+        if in_full or (before and _rules_may_differ(before, listing)):
             self._in_full.add(folder)
         return True
 
@@ -224,6 +222,11 @@ class _Walk:
             folder = waiting.pop()
             yield folder
             waiting += [f"{folder}{name}/" for name in self._known[folder].folders]
+
+
+def _rules_may_differ(before: Listing | None, after: Listing | None) -> bool:
+    old, new = (listing.rules if listing else {} for listing in (before, after))
+    return old != new or UNSETTLED in new.values()
 
 
 def _with_ancestors(paths: Iterable[str]) -> set[str]:

@@ -29,7 +29,7 @@ class Listing(msgspec.Struct, array_like=True, gc=False, omit_defaults=True):
     """Stamps of source files and manifests, by name."""
     folders: list[str] = []
     rules: dict[str, int] = {}
-    """Stamps of the ignore files that take effect here, by absolute path or name."""
+    """Stamps of the files that decide what is hidden from here down, by name or absolute path."""
     unsupported: dict[str, int] = {}
     """How many source files are in a language that is not supported, by extension."""
     unreadable: dict[str, str] = {}

@@ -56,6 +56,14 @@ def test_tracked_source_is_kept_whatever_its_folder(make_project, write_files, g
     assert "build/a.py" in project.files()
 
 
+def test_a_tracked_file_is_kept_when_its_folder_returns_with_a_rule(make_project, write_files):
+    project = Surveyed(make_project({"pkg/a.py": ""}, repository=True))
+    shutil.rmtree(project.root / "pkg")
+    assert project.files() == []
+    write_files(project.root, {"pkg/a.py": "", "pkg/.gitignore": "a.py\n"})
+    assert project.files() == ["pkg/a.py"]
+
+
 def test_environments_and_packages_are_left_out_even_outside_git(make_project):
     left_out = ["env/pyvenv.cfg", "env/a.py", "c/conda-meta/x", "c/a.py", "w/node_modules/m/a.py"]
     project = Surveyed(make_project(dict.fromkeys([*left_out, "venv/mine.py"], "")))
