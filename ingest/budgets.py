@@ -27,8 +27,8 @@ MAX_STRING_LENGTH = 200
 MAX_SIGNATURE_LENGTH = 300
 MAX_DOC_LENGTH = 400
 
-MAX_CACHED_FACT_BYTES = 18_000_000
-"""A resolver that has loaded more than this starts again with empty caches."""
+MAX_CACHED_FACT_BYTES = 14_000_000
+"""A resolver that has loaded more than this keeps only the files that it last needed."""
 
 MAX_REACHED_HEADERS = 128
 """Files that are followed from one file's includes; past these, folders decide what it sees."""

@@ -1,6 +1,7 @@
 """Evaluates every file's expressions into edges. Names no language and no framework."""
 
 from array import array
+from collections import deque
 
 from ingest import frameworks
 from ingest.budgets import MAX_CACHED_FACT_BYTES, deep_stack
@@ -15,16 +16,17 @@ class Resolver:
     """Valid for as long as the project's facts stay the same."""
 
     def __init__(self, project: Project) -> None:
-        self._project = project
         self._engine = Engine(project)
+        self._recent: deque[memoryview] = deque(maxlen=200)
 
     @deep_stack()
     def resolve(self, path: str) -> FileGraph:
-        if self._engine.loaded_bytes > MAX_CACHED_FACT_BYTES:
-            self._engine.release()
-            self._engine = Engine(self._project)
-        graph = _graph_of(self._engine, path)
-        self._engine.end()
+        engine = self._engine
+        graph = _graph_of(engine, path)
+        engine.end()
+        self._recent.appendleft(memoryview(graph.lookups).cast("I"))
+        if engine.loaded_bytes > MAX_CACHED_FACT_BYTES:
+            engine.shed(self._recent, MAX_CACHED_FACT_BYTES // 2)
         return graph
 
 

@@ -29,7 +29,6 @@ class _Visitor(NamedTuple):
     """A file that is loaded only for its own resolution."""
 
     path: str
-    size: int
     earlier_entries: int
 
 
@@ -40,16 +39,17 @@ class Engine(Memo):
         self._files: dict[str, SourceFile | None] = {}
         self._library_files: dict[tuple[str, str], SourceFile | None] = {}
         self._providers: dict[str, Sequence[str]] = {}
+        self._sizes: dict[str, int] = {}
         self._next_offset = 0
         self.loaded_bytes = 0
         self._visitor: _Visitor | None = None
 
     def begin(self, path: str) -> SourceFile | None:
         """Start on a file. A test that no other file asks for is not kept past its turn."""
-        loaded = self.loaded_bytes
+        is_new = path not in self._files
         file = self.file(path)
-        if file is not None and file.facts.test and self.loaded_bytes > loaded:
-            self._visitor = _Visitor(path, self.loaded_bytes - loaded, len(self._entries))
+        if file is not None and file.facts.test and is_new:
+            self._visitor = _Visitor(path, len(self._entries))
         return file
 
     def end(self) -> None:
@@ -61,15 +61,24 @@ class Engine(Memo):
             file.release()
             left = weakref.ref(file)
             del file
-            if left() is None:
-                self.loaded_bytes -= visitor.size
+            if left() is None:  # A language's own kind of key can still hold it.
+                self.loaded_bytes -= self._sizes[visitor.path]
 
-    def release(self) -> None:
-        """Free the caches now, in a worker that runs without the cycle collector."""
-        for file in self._files.values():
-            if file is not None:
-                file.release()
-        self.__dict__.clear()
+    def shed(self, recent_lookups: Iterable[Iterable[int]], most_bytes: int) -> None:
+        """Empty the caches, but for the files that were needed last, and will likely be again."""
+        self.forget_all()
+        self._providers.clear()
+        unneeded = {file.key: file for file in self._files.values() if file is not None}
+        self._files, kept_bytes = {}, 0
+        for looked_up in recent_lookups:
+            for file in map(unneeded.pop, unneeded.keys() & looked_up):
+                self._files[file.path] = file
+                kept_bytes += self._sizes[file.path]
+            if kept_bytes > most_bytes:
+                break
+        for file in unneeded.values():
+            file.release()
+        self.loaded_bytes = 0
 
     # Other files.
 
@@ -81,7 +90,8 @@ class Engine(Memo):
         self.looked_up.add(lookups.file_key(path))
         if path not in self._files:
             packed = self._project.facts(path)
-            self.loaded_bytes += len(packed or b"")
+            size = self._sizes[path] = len(packed or b"")
+            self.loaded_bytes += size
             self._files[path] = self._open(unpack(packed), False) if packed else None
         elif self._visitor is not None and self._visitor.path == path:
             self._visitor = None
@@ -111,7 +121,8 @@ class Engine(Memo):
 
     def declared(self, file: SourceFile, space: str, name: str) -> Sequence[Entity]:
         """What one file declares under a name, aliases not followed."""
-        self.looked_up.add(lookups.name_key(file.key, name))
+        if not file.in_library:
+            self.looked_up.add(lookups.name_key(file.key, name))
         return file.entities(space).get(name, ())
 
     def shared(self, space: str, name: str) -> list[Entity]:

@@ -74,6 +74,7 @@ class SourceFile:
         self._declared = declared
 
     def release(self) -> None:
+        """Its entities refer back to it, and a worker runs without the cycle collector."""
         self._spaces.clear()
 
     def entities(self, space: str) -> dict[str, list[Entity]]:

@@ -96,6 +96,9 @@ class Memo:
         result: T = entry.result
         return result
 
+    def forget_all(self) -> None:
+        self._entries.clear()
+
     def forget_about(self, file: SourceFile, since: int) -> None:
         """Drop the entries, past the first `since`, whose keys name a file or its entities."""
         entries = self._entries

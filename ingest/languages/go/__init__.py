@@ -1,6 +1,7 @@
 """Go."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from pathlib import Path
 
 from ingest import facts as f
@@ -74,13 +75,16 @@ def _drop_other_builds(engine: Engine, file: SourceFile, output: Output) -> None
     own = modules.noted(engine, file, names.BUILD_CONSTRAINT)
     if not own:
         return
-    inside, excluded = f"{file.path}::", set()
-    for end in {end for edge in output.edges for end in edge[:2] if not end.startswith(inside)}:
-        other = engine.file(end.partition("::")[0])
-        if other and not build_together(own, modules.noted(engine, other, names.BUILD_CONSTRAINT)):
-            excluded.add(end)
-    for edge in [e for e in output.edges if e[0] in excluded or e[1] in excluded]:
-        del output.edges[edge]
+    ends = {*map(itemgetter(0), output.edges), *map(itemgetter(1), output.edges)}
+    paths = {end: end.partition("::")[0] for end in ends.difference(output.nodes)}
+    other_builds = {
+        other.path
+        for other in map(engine.file, set(paths.values()) - {file.path})
+        if other and not build_together(own, modules.noted(engine, other, names.BUILD_CONSTRAINT))
+    }
+    if excluded := {end for end, path in paths.items() if path in other_builds}:
+        for edge in [e for e in output.edges if e[0] in excluded or e[1] in excluded]:
+            del output.edges[edge]
 
 
 LANGUAGE = Go()

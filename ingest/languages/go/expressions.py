@@ -16,6 +16,7 @@ _BASIC_NAMES = (
 BASIC_TYPES = {name: name for name in _BASIC_NAMES.split()} | {"byte": "uint8", "rune": "int32"}
 
 _NAME = re.compile(rb'(?<![\w"\\])[A-Za-z_\x80-\xff]')
+_SELECTORS = ("selector_expression", "qualified_type")
 _TABLE_BYTES = 100
 
 
@@ -24,15 +25,18 @@ class ExpressionWalker(Walker):
         """What a name or a selector denotes, with no use recorded."""
         if node is None:
             return UNKNOWN
-        kind = node.type
-        if kind == "selector_expression":
-            operand, field = node.child_by_field_name("operand"), node.child_by_field_name("field")
-            return self.member(self.result_of(self.visit(operand)), self.text(field))
-        if kind == "qualified_type":
-            package, name = node.child_by_field_name("package"), node.child_by_field_name("name")
-            return self.member(self.visit(package), self.text(name))
-        text = self.text(node)
-        local = self.locals.get(text)
+        if node.type in _SELECTORS:
+            return self._selected(node)[0]
+        return self._plain(self.text(node))
+
+    def _selected(self, node: Node) -> tuple[int, str]:
+        children = node.children
+        operand, name = children[0], self.text(children[-1])
+        receiver = self.result_of(self.handlers[operand.kind_id](self, operand))
+        return self.add((f.MEMBER, name, receiver)) if receiver else UNKNOWN, name
+
+    def _plain(self, text: str) -> int:
+        local = self.locals.values.get(text)
         if local is not None:
             return local
         return self.add((f.EXTERNAL, BASIC_TYPES[text])) if text in BASIC_TYPES else self.name(text)
@@ -43,20 +47,22 @@ class ExpressionWalker(Walker):
         )
 
     def on_identifier(self, node: Node) -> int:
-        text = self.source[node.start_byte : node.end_byte].decode(errors="replace")
-        local = self.locals.get(text)
+        text = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        local = self.locals.values.get(text)
         if local is not None:
             return local
         if text in BASIC_TYPES:
             return self.add((f.EXTERNAL, BASIC_TYPES[text]))
         if text == "_":
             return UNKNOWN
-        return self.use(f.REFERENCES, self.name(text), node.start_point[0] + 1)
+        named = self.add((f.NAME, text, self.scope))
+        self.uses.append((self.owner, f.REFERENCES, named, node.start_point[0] + 1))
+        return named
 
     on_package_identifier = on_identifier
 
     def on_selector_expression(self, node: Node) -> int:
-        return self.use(f.REFERENCES, self.named(node), node.end_point[0] + 1)
+        return self.use(f.REFERENCES, self._selected(node)[0], node.end_point[0] + 1)
 
     def on_parenthesized_expression(self, node: Node) -> int:
         inner = self.visit_each(node)
@@ -72,10 +78,10 @@ class ExpressionWalker(Walker):
         return operand
 
     def on_binary_expression(self, node: Node) -> int:
-        left = self.visit(node.child_by_field_name("left"))
-        right = self.visit(node.child_by_field_name("right"))
+        children = node.children
+        left, right = self.visit(children[0]), self.visit(children[-1])
         is_text = f.STRING in (self.expressions[left][0], self.expressions[right][0])
-        if is_text and self.text(node.child(1)) == "+":
+        if is_text and children[1].type == "+":
             return self.string("{}{}", left, right)
         # Arithmetic keeps the type of its operands, and nothing is selected from a comparison.
         return left or right
@@ -98,11 +104,10 @@ class ExpressionWalker(Walker):
     # Calls.
 
     def on_call_expression(self, node: Node) -> int:
-        function = node.child_by_field_name("function")
-        given = node.child_by_field_name("arguments")
-        if function is None or given is None:
-            return self.visit_children(node)
-        callee, name, line = self._callee(function, node.child_by_field_name("type_arguments"))
+        children = node.children
+        function, given = children[0], children[-1]
+        types = node.child_by_field_name("type_arguments") if len(children) > 2 else None
+        callee, name, line = self._callee(function, types)
         arguments = self.visit_each(given)
         operator, text = self.expressions[callee][:2]
         if operator in (f.EXTERNAL, f.TYPE_VARIABLE, names.TYPE_PARAMETER) and name:
@@ -128,16 +133,15 @@ class ExpressionWalker(Walker):
     def _callee(self, node: Node, type_arguments: Node | None) -> tuple[int, str, int]:
         """Its expression, the name that it is called by, and that name's line."""
         kind = node.type
-        inner = node.named_child(0) if node.named_child_count else None
         line = node.end_point[0] + 1
         if kind in ("identifier", "type_identifier"):
-            callee, name = self.named(node), self.text(node)
-        elif kind in ("selector_expression", "qualified_type"):
-            callee, name = self.named(node), self.text(node.child(node.child_count - 1))
-        elif kind == "parenthesized_expression" and inner:
-            callee, name, line = self._callee(inner, None)
-        elif kind in ("index_expression", "generic_type") and inner:
-            callee, name, line = self._callee(inner, None)
+            callee = self._plain(name := self.text(node))
+        elif kind in _SELECTORS:
+            callee, name = self._selected(node)
+        elif kind == "parenthesized_expression" and node.named_child_count:
+            callee, name, line = self._callee(node.named_children[0], None)
+        elif kind in ("index_expression", "generic_type") and node.named_child_count:
+            callee, name, line = self._callee(node.named_children[0], None)
             type_arguments = node.child_by_field_name("type_arguments")
             if type_arguments is None and callee:
                 index = self.visit(node.child_by_field_name("index"))

@@ -1,11 +1,16 @@
 """Go's statements. A variable keeps the type that it starts with, so branches need no joining."""
 
+from itertools import filterfalse
+from operator import attrgetter
+
 from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.go import names
 from ingest.languages.go.expressions import ExpressionWalker
+
+_is_extra = attrgetter("is_extra")
 
 
 class StatementWalker(ExpressionWalker):
@@ -40,13 +45,14 @@ class StatementWalker(ExpressionWalker):
             return [UNKNOWN] * len(targets)
         given = _items(right)
         if len(given) == len(targets):
-            return [
-                self.define_literal(target, value, declares)
-                if value.type == "func_literal" and target.type == "identifier"
-                else self.result_of(self.visit(value))
-                for target, value in zip(targets, given, strict=True)
-            ]
-        values = [self.visit(value) for value in given]
+            values = []
+            for target, value in zip(targets, given, strict=True):
+                if value.type == "func_literal" and target.type == "identifier":
+                    values.append(self.define_literal(target, value, declares))
+                else:
+                    values.append(self.result_of(self.visit(value)))
+            return values
+        values = list(map(self.visit, given))
         if not values or self.expressions[values[0]][0] != f.CALL:
             return [*values, *[UNKNOWN] * len(targets)][: len(targets)]
         call = values[0]
@@ -54,15 +60,17 @@ class StatementWalker(ExpressionWalker):
         return [self.add((f.ITEM, str(i), call, outside)) for i in range(len(targets))]
 
     def on_short_var_declaration(self, node: Node) -> int:
-        targets = _items(node.child_by_field_name("left"))
-        values = self.values_for(targets, node.child_by_field_name("right"), True)
+        children = node.children
+        targets = _items(children[0])
+        values = self.values_for(targets, children[-1], True)
         for target, value in zip(targets, values, strict=True):
             self.declare_variable(self.text(target), value)
         return UNKNOWN
 
     def on_assignment_statement(self, node: Node) -> int:
-        targets = _items(node.child_by_field_name("left"))
-        values = self.values_for(targets, node.child_by_field_name("right"), False)
+        children = node.children
+        targets = _items(children[0])
+        values = self.values_for(targets, children[-1], False)
         for target, value in zip(targets, values, strict=True):
             held = self.visit(target)
             if held and held != value and self.expressions[held][0] in (f.NAME, f.MEMBER):
@@ -112,7 +120,8 @@ def _items(node: Node | None) -> list[Node]:
         return []
     if node.type != "expression_list":
         return [node]
-    return [child for child in node.named_children if not child.is_extra]
+    children = node.named_children
+    return children if len(children) == 1 else list(filterfalse(_is_extra, children))
 
 
 def _declares(node: Node) -> bool:
