@@ -4,6 +4,7 @@ import os
 import shutil
 import statistics
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from corpora import fetch
@@ -59,7 +60,8 @@ def _index_and_ask(bench: Bench, part: str, every: int) -> float:
         for name, ask in questions.items():
             row(name, f"{seconds(median_of(ask, symbols))}; on a hub {seconds(timed(ask, hub))}")
         edits = []
-        for symbol in symbols[:5]:
+        in_bodies = (s for s in symbols if b"\n{\n" in (project / s.props["path"]).read_bytes())
+        for symbol in islice(in_bodies, 5):
             with edit(project / symbol.props["path"], "\n{\n", "\n{\n\tschedule();\n"):
                 edits.append(timed(partial(neighbors, symbol)))
             neighbors(symbol)
