@@ -22,7 +22,9 @@ _ARITHMETIC = {
     "@": "__matmul__",
 }
 _OPENING_BRACE = ord("{")
-_SPECIAL_CALLS = frozenset({"super", "cast", "isinstance", "issubclass", "type", "getattr"})
+_SPECIAL_CALLS = frozenset(
+    {"__new__", "super", "cast", "isinstance", "issubclass", "type", "getattr"}
+)
 
 
 class ExpressionWalker(Walker):
@@ -155,6 +157,8 @@ class ExpressionWalker(Walker):
                 arguments[position] = self.add((f.KEYWORD, keyword, value)) if keyword else value
 
     def _special_call(self, name: str, nodes: list[Node], arguments: list[int], callee: int) -> int:
+        if name == "__new__" and arguments:
+            return self.instance(arguments[0])
         if name == "cast" and len(nodes) == 2:
             return self.annotation(nodes[0])
         if self.expressions[callee][0] != NAME:

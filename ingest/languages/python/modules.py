@@ -88,7 +88,8 @@ def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | Non
     if not file.in_library:
         roots = engine.remember(("python roots", folder), _roots, engine, folder) or ()
         found = engine.remember(("python", roots, name), _absolute, engine, roots, name)
-    if found is not None and found.file is not file:
+    # A package may import from itself; a module that imports its own name means another.
+    if found is not None and (found.file is not file or found.folder is not None):
         return found
     language = file.language
     outline_name = language.prelude if name in _OUTLINED_IN_PRELUDE else f"{name}.pyi"
