@@ -4,6 +4,7 @@ Both give rows. In a full build those go to sorted tables in the build's folder;
 go back to the parent, together with the deletion of the rows that they replace.
 """
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
@@ -76,6 +77,7 @@ class ExtractJob(_RowJob):
             if old_facts != facts:
                 self._output.lookups |= changed_lookups(path, old_facts, facts)
         self._add(rows)
+        gc.collect(0)  # Any cycles that a walker left are cheapest to free while still in cache.
 
 
 class ResolveJob(_RowJob):

@@ -36,33 +36,14 @@ class Job(Protocol):
         """The result of all work since the last one, or `None` to hold it back."""
 
 
-class _Collector:
-    """Runs the cycle collector at the moments when that is cheap, and at no other."""
-
-    def __init__(self) -> None:
-        self._files = 0
-
-    def after(self, files: int) -> None:
-        """A file's garbage is still in the processor's cache, and takes a quarter of the time."""
-        self._files += files
-        if self._files > _FILES_BETWEEN_FULL_COLLECTIONS:
-            self.collect_all()
-        else:
-            gc.collect(0)
-
-    def collect_all(self) -> None:
-        if self._files:
-            self._files = 0
-            gc.collect()
-
-
 class _Session:
-    """Its methods are the requests."""
+    """Its methods are the requests. The cycle collector runs only when `tidy` calls it."""
 
-    def __init__(self, seconds: float, collector: _Collector) -> None:
+    def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._collector = collector
         self._job: Job
+        self._finished_job: Job | None = None
+        self._files_since_tidy = 0
 
     def start(self, factory: str, arguments: tuple[object, ...]) -> None:
         self._job = _named(factory)(*arguments)
@@ -71,20 +52,32 @@ class _Session:
         for path in paths:
             with self._busy_with(path):
                 self._job.work(path, failures.get(path, ""))
-            self._collector.after(1)
+            self._count(1)
         return self._job.collect(False)
 
     def finish(self) -> object:
         result = self._job.collect(True)
+        # Freeing a resolver's caches takes a while, and the reply need not wait for that.
+        self._finished_job = self._job
         del self._job
-        self._collector.after(_FILES_THAT_A_JOB_COUNTS_FOR)
+        self._files_since_tidy += _FILES_THAT_A_JOB_COUNTS_FOR
         return result
 
     def call(self, function: str, arguments: tuple[object, ...]) -> object:
         called = _named(function)
-        self._collector.after(_FILES_THAT_A_JOB_COUNTS_FOR)
+        self._count(_FILES_THAT_A_JOB_COUNTS_FOR)
         with self._busy_with(function):
             return called(*arguments)
+
+    def tidy(self) -> None:
+        if self._files_since_tidy:
+            self._finished_job, self._files_since_tidy = None, 0
+            gc.collect()
+
+    def _count(self, files: int) -> None:
+        self._files_since_tidy += files
+        if self._files_since_tidy > _FILES_BETWEEN_FULL_COLLECTIONS:
+            self.tidy()
 
     @contextmanager
     def _busy_with(self, subject: str) -> Iterator[None]:
@@ -110,11 +103,10 @@ def main(seconds: float) -> None:
     import_module("relatix.indexing.jobs")  # While the parent is still listing files.
     gc.freeze()
 
-    collector = _Collector()
-    session = _Session(seconds, collector)
+    session = _Session(seconds)
     reply: tuple[tuple[type[Exception], str] | None, object]
     while True:
-        method, *arguments = _next_request(requests, collector)
+        method, *arguments = _next_request(requests, session)
         try:
             reply = (None, getattr(session, method)(*arguments))
         except MemoryError:
@@ -127,14 +119,12 @@ def main(seconds: float) -> None:
         replies.flush()
 
 
-def _next_request(
-    requests: "SimpleQueue[tuple[Any, ...]]", collector: _Collector
-) -> tuple[Any, ...]:
+def _next_request(requests: "SimpleQueue[tuple[Any, ...]]", session: _Session) -> tuple[Any, ...]:
     """Collects garbage in a pause, so that a server's next update does not have to."""
     try:
         return requests.get(timeout=_IDLE_SECONDS)
     except Empty:
-        collector.collect_all()
+        session.tidy()
         return requests.get()
 
 
