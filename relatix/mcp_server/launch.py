@@ -17,6 +17,8 @@ from relatix.workspace import Workspace
 # Taken before the slow imports, during which the parent may already die.
 _PARENT = os.getppid()
 _PARENT_POLL_SECONDS = 0.5
+# An answer makes thousands of short-lived rows, which the default of 700 scans again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def launch(
@@ -57,6 +59,7 @@ def _import_sdk() -> None:
     import mcp.server.lowlevel  # noqa: F401
 
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
 
 

@@ -14,7 +14,7 @@ from relatix.graph import Graph, GraphView, Node
 from relatix.limits import MAX_QUERY_CHARACTERS
 from relatix.queries.search.concepts import Concept, concepts_of
 from relatix.queries.search.documents import owner_and_name
-from relatix.queries.search.table import KEY_MASK, WEIGHT_SHIFT, Document, TermTable
+from relatix.queries.search.table import KEY_MASK, WEIGHT_SHIFT, Document, TermTable, key_of
 from relatix.queries.search.upkeep import tables_of
 from relatix.store.failures import StoreDamaged
 from relatix.words import split, stem, terms
@@ -22,6 +22,7 @@ from relatix.words import split, stem, terms
 _POSTINGS_READ = 2400
 _SCORED = 120
 _INSPECTED = 30
+_SHARE_AFTER_A_NAME = 0.25
 _WEAKEST_SHARE = 0.25
 """Of the best rough score. Anything weaker shares too little with the query to be a match."""
 
@@ -68,16 +69,20 @@ def _search(view: GraphView, tables: list[TermTable], query: str, wanted: int) -
                 found.append(Document(parts[0].id, weights))
         return found
 
-    relevance = {doc.id: _relevance(doc, concepts) for doc in documents(rough[:_SCORED])}
+    named = _named(view, query)
+    # After the node that was asked for by name, the order of the rest matters less.
+    effort = _SHARE_AFTER_A_NAME if named else 1
+    to_score, to_inspect = int(_SCORED * effort), int(_INSPECTED * effort)
+    relevance = {doc.id: _relevance(doc, concepts) for doc in documents(rough[:to_score])}
     scored = sorted(relevance, key=lambda node_id: (-relevance[node_id], node_id))
     said = {variant.term: variant.worth / c[0].worth for c in concepts for variant in c}
-    nodes = filter(None, map(view.node, scored[:_INSPECTED]))
+    nodes = filter(None, view.nodes(scored[:to_inspect]))
     inspected = _varied({n.id: relevance[n.id] * _standing(view, n, said) for n in nodes})
-    head = dict.fromkeys([*_named(view, query), *inspected, *scored[_INSPECTED:]])
-    if wanted <= len(head) and len(head) <= len(scored):
-        return Matches(list(head), len(head) + len(rough[_SCORED:]), complete)
-    ids = list(head | dict.fromkeys(document.id for document in documents(rough[_SCORED:])))
-    return Matches(ids, len(ids), complete)
+    head = list(dict.fromkeys([*named, *inspected, *scored[to_inspect:]]))
+    listed = set(map(key_of, named))
+    rest = [key for key in rough[to_score:] if key not in listed]
+    more = documents(rest[: max(0, wanted - len(head))])
+    return Matches(head + [document.id for document in more], len(head) + len(rest), complete)
 
 
 def _rough_order(concepts: list[Concept]) -> tuple[list[int], bool]:

@@ -81,7 +81,7 @@ def update(
         group_row = _GROUP + group.encode()
         old = {key: table.document(key) for key in array("Q", rows.get(group_row) or b"")}
         nodes = nodes_of(group) if group in digests else ()
-        new = {_key(weighed[0]): Document(*weighed) for weighed in weigh_file(nodes)}
+        new = {key_of(weighed[0]): Document(*weighed) for weighed in weigh_file(nodes)}
         for key in old.keys() | new.keys():
             before, after = old.get(key), new.get(key)
             if before != after:
@@ -114,7 +114,7 @@ def _post(postings: defaultdict[str, list[int]], key: int, document: Document | 
         postings[term].append(weight << WEIGHT_SHIFT | key)
 
 
-def _key(node_id: str) -> int:
+def key_of(node_id: str) -> int:
     return xxh3_64_intdigest(node_id.encode()) & KEY_MASK
 
 
