@@ -40,6 +40,8 @@ CORPORA = {
     "werkzeug-3.1.3": Corpus("python", "sdist", "werkzeug==3.1.3", "werkzeug-3.1.3"),
     "rich-13.9.4": Corpus("python", "wheel", "rich==13.9.4", "", ("rich",)),
     "scrapy-2.12.0": Corpus("python", "wheel", "scrapy==2.12.0", "", ("scrapy",)),
+    "networkx-3.4.2": Corpus("python", "wheel", "networkx==3.4.2", "", ("networkx",)),
+    "phaser-3.80.1": Corpus("javascript", "npm", "phaser@3.80.1", "package", NPM_SOURCES),
     "effect-3.14.0": Corpus("typescript", "npm", "effect@3.14.0", "package", NPM_SOURCES),
     "rxjs-7.8.1": Corpus(
         "typescript", "npm", "rxjs@7.8.1", "package", (*NPM_SOURCES, "tsconfig.json")
@@ -53,6 +55,9 @@ CORPORA = {
     "three-0.160.0": Corpus("javascript", "npm", "three@0.160.0", "package", NPM_SOURCES),
     # The Debian packages have these versions in Debian 12.
     "go-1.19": Corpus("go", "deb", "golang-1.19-src", "usr/share/go-1.19/src"),
+    "grpc-1.33.3": Corpus(
+        "go", "deb", "golang-google-grpc-dev", "usr/share/gocode/src/google.golang.org/grpc"
+    ),
     "goldmark-1.5.4": Corpus(
         "go", "deb", "golang-github-yuin-goldmark-dev", f"{GO_LIBRARIES}/yuin/goldmark"
     ),

@@ -10,7 +10,8 @@ from relatix.indexing.indexer import Indexer
 from speed_parts.bench import LARGE, SMALL, Bench
 from speed_parts.table import megabytes, seconds
 
-CORPORA = (LARGE, "effect-3.14.0", "go-1.19", SMALL)
+_NEVER_TUNED_ON = ("networkx-3.4.2", "phaser-3.80.1", "grpc-1.33.3")
+CORPORA = (LARGE, "effect-3.14.0", "go-1.19", SMALL, *_NEVER_TUNED_ON)
 _SMALL_PROJECT_FILES = 200
 
 
