@@ -210,6 +210,18 @@ class StatementWalker(ExpressionWalker):
         self.define_type_alias(node, node.named_children[0], node.named_children[-1])
         return UNKNOWN
 
+    def on_lambda(self, node: Node, expected: int = UNKNOWN) -> int:
+        """Like a method, a lambda does not see the names of the class body around it."""
+        mark = self.locals.mark()
+        if self.container and not self.in_function:
+            for name in dict.fromkeys(re.findall(r"\w+", self.text(node))):
+                if self.locals.get(name) == self.member(self.space(self.container), name):
+                    self.named_locals.add(self.name(name))
+                    self.locals.declare(name, self.name(name))
+        value = super().on_lambda(node, expected)
+        self.locals.undo(mark)
+        return value
+
     def on_augmented_assignment(self, node: Node) -> int:
         target = node.named_children[0]
         earlier, *added = self.visit_each(node)
