@@ -8,7 +8,6 @@ import subprocess
 import pytest
 
 from relatix.cli.progress import progress_bar
-from relatix.indexing.indexer import Indexer
 
 FILES = {
     "app.py": "from lib import helper\n\ndef main(x):\n    helper()\n    x.unknown()\n",
@@ -89,12 +88,14 @@ def test_a_full_disk_is_a_clear_error_and_the_old_index_stays(make_project, run_
 
 
 @pytest.mark.parametrize("terminal", [True, False])
-def test_only_a_terminal_gets_a_progress_bar(make_project, monkeypatch, capsys, terminal):
+def test_only_a_terminal_gets_a_progress_bar(monkeypatch, capsys, terminal):
     monkeypatch.setattr("relatix.cli.progress._QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
     monkeypatch.setenv("TERM", "xterm")
-    with Indexer(make_project(FILES)) as indexer, progress_bar() as progress:
-        indexer.refresh(progress=progress)
+    # An indexer samples its progress, so a build this small might never report the stage.
+    with progress_bar() as progress:
+        progress("listing", 0, 0)
+        progress("parsing", 1, 4)
     shown = capsys.readouterr()
     assert ("Parsing" in shown.err and "of 4 files" in shown.err) == terminal
     assert shown.out == ""
