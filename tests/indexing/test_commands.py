@@ -92,7 +92,7 @@ def test_only_a_terminal_gets_a_progress_bar(monkeypatch, capsys, terminal):
     monkeypatch.setattr("relatix.cli.progress._QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
     monkeypatch.setenv("TERM", "xterm")
-    # An indexer samples its progress, so a build this small might never report the stage.
+    # The bar redraws on a timer, so a real build this small can pass a stage unseen.
     with progress_bar() as progress:
         progress("listing", 0, 0)
         progress("parsing", 1, 4)
