@@ -3,11 +3,21 @@
 from urllib.parse import quote
 
 import pytest
-from selenium.common import StaleElementReferenceException
+from selenium.common import (
+    ElementClickInterceptedException,
+    ElementNotInteractableException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 MARKUP = "<img src=x onerror=alert(1)>"
+# The page redraws itself on live events, which can come between finding an element and using it.
+REDRAWN = [
+    StaleElementReferenceException,
+    ElementClickInterceptedException,
+    ElementNotInteractableException,
+]
 
 
 class Page:
@@ -19,7 +29,7 @@ class Page:
         self.find("#live", "Live")
 
     def until(self, condition, message=""):
-        wait = WebDriverWait(self.browser, 30, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(self.browser, 30, 0.05, REDRAWN)
         return wait.until(lambda _: condition(), message)
 
     def all(self, selector, text=""):
@@ -41,7 +51,17 @@ class Page:
 
     def press(self, *keys):
         for key in keys:
-            self.browser.switch_to.active_element.send_keys(key)
+            ActionChains(self.browser).send_keys(key).perform()
+
+    def double_click(self, selector, text):
+        def act():
+            ActionChains(self.browser).double_click(self.find(selector, text)).perform()
+            return True
+
+        self.until(act)
+
+    def style(self, selector, name):
+        return self.until(lambda: self.find(selector).value_of_css_property(name))
 
 
 @pytest.fixture
@@ -80,7 +100,7 @@ def test_search_as_you_type_then_unfold_by_keyboard(page):
 
 def test_a_double_click_centres_a_card(page):
     page.open("symbol?id=rate")
-    ActionChains(page.browser).double_click(page.find(".card", "total")).perform()
+    page.double_click(".card", "total")
     page.find(".card.focus", "total")
 
 
@@ -101,7 +121,7 @@ def test_possible_callers_are_dashed(page):
     page.open("symbol?id=Cart.total")
     page.find(".card.possible", "guess")
     dashes = [
-        page.find(selector).value_of_css_property("stroke-dasharray")
+        page.style(selector, "stroke-dasharray")
         for selector in (".link.possible path", ".link:not(.possible) path")
     ]
     assert dashes[0] != dashes[1] == "none"
@@ -223,7 +243,7 @@ def test_the_console_runs_reads_and_previews_writes(page, dashboard):
 
 def test_the_theme_is_switched_and_remembered(page):
     def ground():
-        return page.find("body").value_of_css_property("background-color")
+        return page.style("body", "background-color")
 
     page.open("health")
     before = ground()
