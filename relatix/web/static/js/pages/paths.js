@@ -60,8 +60,8 @@ function drawing({ source, target, nodes, edges, paths }, chosen) {
     const attributes = {
       title: node.id,
       is: { focus: ends.has(node.id), chosen: node === chosen },
-      onclick: (event) =>
-        go(event.detail === 2 ? symbolHref(node.id) : changed({ at: node.id, line: "" })),
+      onmousedown: (event) => event.detail === 2 && go(symbolHref(node.id)),
+      onclick: (event) => event.detail < 2 && go(changed({ at: node.id, line: "" })),
     };
     return { key: node.id, ...CARD, element: h("button.card", attributes, summary(node)) };
   });

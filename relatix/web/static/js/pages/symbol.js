@@ -143,7 +143,9 @@ class TreeDrawing {
         "data-side": side,
         "aria-expanded": side && String(open),
         is: { focus: !side, possible: edge?.possible, bare: open && !card.groups.length },
-        onclick: (event) => (event.detail === 2 ? go(symbolHref(node.id)) : toggle()),
+        // The first click's redraw can replace the card mid-press, and then no second click fires.
+        onmousedown: (event) => event.detail === 2 && go(symbolHref(node.id)),
+        onclick: (event) => event.detail < 2 && toggle(),
         onkeydown: (event) => {
           if (event.key !== "Enter") return;
           event.preventDefault();
