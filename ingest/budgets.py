@@ -1,8 +1,11 @@
-"""The bounds on inference. Past one, the answer is "unknown", never an error or a guess."""
+"""The bounds on reading a project. Past one, the answer is "unknown", never an error or a guess."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+MAX_RULE_FILE_BYTES = 1024 * 1024
+"""A larger ignore file is named as skipped."""
 
 MAX_STACK_FRAMES = 40_000
 """Python frames for walking one syntax tree; a deeper file is reported as partly read."""

@@ -74,3 +74,8 @@ def still_hold(base: str, stamps: dict[str, int]) -> bool:
         if stamp == UNSETTLED or stamp != stamp_at(os.path.join(base, name)):
             return False
     return True
+
+
+def is_text(name: str) -> bool:
+    """False for a name with bytes that are not UTF-8, which Python keeps as lone surrogates."""
+    return name.isascii() or not any("\ud800" <= mark <= "\udfff" for mark in name)

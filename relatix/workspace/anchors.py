@@ -5,7 +5,7 @@ import re
 import time
 from typing import Literal
 
-from ingest.discover_git import run_git
+from ingest.discover.git import run_git
 from relatix.graph.records import Anchor, Mark
 from relatix.indexing.indexer import Indexer
 from relatix.workspace.bodies import Bodies

@@ -1,6 +1,7 @@
 """Which files belong to a project."""
 
 import os
+import random
 import shutil
 import time
 
@@ -119,3 +120,97 @@ def test_a_repository_cannot_make_git_run_its_program(make_project, git):
     git(root, "config", "core.fsmonitor", f"touch {root}/ran; false")
     assert files(root) == ["a.py"]
     assert not (root / "ran").exists()
+
+
+@pytest.mark.parametrize("name", [".gitignore", ".relatixignore"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_rules_hold_however_their_file_was_saved(make_project, name, line_end, encoding):
+    root = make_project(dict.fromkeys(["a.py", "b.py", "gen/c.py", "été/d.py"], ""))
+    (root / name).write_bytes(line_end.join(["b.py", "# généré", "gen/", "été/"]).encode(encoding))
+    assert files(root) == ["a.py"]
+
+
+def test_a_tracked_file_outlasts_rules_that_git_cannot_read(make_project, write_files):
+    root = make_project({"gen/kept.py": ""}, repository=True)
+    write_files(root, {"gen/made.py": ""})
+    (root / ".gitignore").write_text("gen/\n", encoding="utf-16")
+    assert files(root) == ["gen/kept.py"]
+
+
+def test_a_rule_file_that_cannot_be_read_is_named(make_project):
+    root = make_project(dict.fromkeys(["a.py", "x/b.py", "y/c.py"], ""), repository=True)
+    os.mkfifo(root / ".gitignore")
+    (root / "x/.gitignore").symlink_to("/dev/zero")
+    (root / "y/.relatixignore").write_text("c.py\n" * 300_000)
+    project = Surveyed(root)
+    assert project.files() == ["a.py", "x/b.py", "y/c.py"]
+    assert {folder: listing.unreadable for folder, listing in project.tree.items()} == {
+        "": {".gitignore": "it is not a regular file"},
+        "x/": {".gitignore": "it is not a regular file"},
+        "y/": {".relatixignore": "it is larger than 1 MiB"},
+    }
+    assert files(root / "x") == ["b.py"]
+
+
+def test_no_pattern_stalls_the_listing_or_spoils_the_next(make_project):
+    long_name = "a" * 200 + ".py"
+    rules = [
+        "*a" * 40 + "*b",
+        "[",
+        "[/]",
+        "x\\",
+        "!",
+        "/",
+        *(f"data/{n}.py" for n in range(20_000)),
+    ]
+    sources = dict.fromkeys([long_name, "data/19999.py"], "")
+    assert files(make_project({".gitignore": "\n".join(rules), **sources})) == [long_name]
+
+
+def test_own_rules_in_an_ignored_folder_hide_tracked_files(make_project, write_files):
+    root = make_project({"out/a.py": "", "out/b.py": ""}, repository=True)
+    write_files(root, {".gitignore": "out/\n"})
+    project = Surveyed(root)
+    assert project.files() == ["out/a.py", "out/b.py"]
+    write_files(root, {"out/.relatixignore": "a.py\n"})
+    assert project.files() == ["out/b.py"]
+
+
+def test_a_tracked_folder_that_became_a_link_is_not_followed(make_project, write_files):
+    root = make_project({"out/a.py": ""}, repository=True)
+    write_files(root, {".gitignore": "out\n"})
+    shutil.rmtree(root / "out")
+    (root / "out").symlink_to(make_project({"a.py": ""}))
+    assert files(root) == []
+
+
+def test_a_repository_can_name_its_own_excludes(make_project, write_files, git):
+    project = Surveyed(make_project({"a.py": ""}, repository=True))
+    write_files(project.root, {"b.py": "", "mine.txt": "b.py\n"})
+    assert project.files() == ["a.py", "b.py"]
+    git(project.root, "config", "core.excludesFile", "mine.txt")
+    assert project.files() == ["a.py"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_files_are_those_that_git_lists(make_project, write_files, git, seed):
+    chance = random.Random(seed)
+    folders = ["", "a/", "b/", "a/a/", "a/b/", "a/b/é/", "b/x.py/", "#c d/"]
+    sources = [folder + name for folder in folders for name in ("x.py", "y.py", "!é.py")]
+    sources.remove("b/x.py")
+    parts = ["a", "b", "é", "x.py", "*.py", "*", "**", "?.py", "[xy].py", "[!x]*", "a*"]
+    parts += [r"\!é.py", r"\#c\ d"]
+
+    def rule():
+        path = "/".join(chance.choices(parts, k=chance.choice([1, 1, 2, 3])))
+        return chance.choice(["", "", "!", "/", "!/"]) + path + chance.choice(["", "", "/", " "])
+
+    root = make_project(dict.fromkeys(chance.sample(sources, 4), ""), repository=True)
+    write_files(root, dict.fromkeys(sources, ""))
+    project = Surveyed(root)
+    for _ in range(25):
+        place = chance.choice([".git/info/exclude", *(f"{f}.gitignore" for f in folders[:5])])
+        write_files(root, {place: "\n".join(rule() for _ in range(chance.randrange(5)))})
+        listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        assert project.files() == sorted(set(listed.split("\0")).intersection(sources))

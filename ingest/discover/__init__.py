@@ -50,7 +50,7 @@ def survey(root: str, known: Tree, suspects: Iterable[str] | None = None) -> Sur
                 fresh[folder] = replace(listing, files=files)
 
     if stale or repositories:
-        from ingest.discover_walk import relist  # Most surveys need neither it nor its imports.
+        from ingest.discover.walk import relist  # Most surveys need neither it nor its imports.
 
         relist(base, known, stale, repositories, fresh)
     return _compare(known, fresh)

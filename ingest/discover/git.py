@@ -1,7 +1,9 @@
-"""What discovery needs to know about git: where its rules are, and what it tracks despite them."""
+"""What discovery needs to know about git: where its rules are, and what it tracks."""
 
 import os
 import subprocess
+
+from ingest.listing import stamp_at
 
 
 def git_folder(checkout: str) -> str | None:
@@ -22,29 +24,31 @@ def common_folder(git: str) -> str:
 
 
 def enclosing_checkout(root: str) -> str | None:
-    """The checkout that `root` is part of. One that ignores `root` has no say in it."""
     folder = root
     while git_folder(folder) is None:
         folder, child = os.path.dirname(folder), folder
         if folder == child:
             return None
-    return None if folder != root and run_git(root, "check-ignore", root) else folder
+    return folder
 
 
-def user_rule_files() -> list[str]:
-    """The user's global excludes, and the files that say where those are."""
+def exclude_files(checkout: str | None) -> tuple[list[str], dict[str, int]]:
+    """The user's and then the checkout's excludes, with stamps of them and of their settings."""
     home = os.path.expanduser("~")
-    settings = os.path.join(os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config", "git")
-    chosen = run_git(os.sep, "config", "--path", "core.excludesFile").strip()
-    return [f"{home}/.gitconfig", f"{settings}/config", chosen or f"{settings}/ignore"]
+    user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config", "git")
+    settings, own = [f"{home}/.gitconfig", f"{user}/config"], []
+    if checkout and (state := git_folder(checkout)):
+        settings.append(os.path.join(common_folder(state), "config"))
+        own.append(os.path.join(common_folder(state), "info", "exclude"))
+    stamps = {path: stamp_at(path) for path in settings}
+    place = checkout or os.sep
+    chosen = run_git(place, "config", "--path", "core.excludesFile").strip()
+    files = [os.path.join(place, chosen or f"{user}/ignore"), *own]
+    return files, stamps | {path: stamp_at(path) for path in files}
 
 
-def tracked_but_ignored(folder: str, also_ignored: list[str]) -> list[str]:
-    excludes = [f"--exclude={pattern}" for pattern in also_ignored]
-    listed = run_git(
-        folder, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", *excludes
-    )
-    return listed.split("\0")[:-1]
+def tracked_files(folder: str) -> list[str]:
+    return run_git(folder, "ls-files", "-z", "--cached").split("\0")[:-1]
 
 
 def run_git(folder: str, *arguments: str) -> str:

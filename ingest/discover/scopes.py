@@ -1,0 +1,62 @@
+"""The ignore rules of each folder of a project, from its own files and all that lie above it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ingest.discover import git
+from ingest.discover.rules import RULE_FILES, Rules, UnreadableRules
+from ingest.listing import stamp_at
+
+NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".relatix", "__pycache__"})
+LISTED_ONLY_IF_TRACKED = "node_modules"
+ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+
+
+class Start(NamedTuple):
+    """What holds at the root or at a nested repository, before its own rule files."""
+
+    rules: Rules
+    checkout: str | None
+    witnesses: dict[str, int]
+    """Stamps of the files outside the listed folders that went into it."""
+
+
+def at_root(root: str) -> Start:
+    """A checkout that ignores the root has no say in it."""
+    checkout = git.enclosing_checkout(root)
+    if checkout is None:
+        return _start(Rules(), root, None)
+    rules, _, witnesses = _start(Rules(), checkout, checkout)
+    folder = _with_slash(checkout)
+    for name in Path(root).relative_to(checkout).parts:
+        witnesses |= {folder + file: stamp_at(folder + file) for file in RULE_FILES}
+        rules = with_files(rules, folder, RULE_FILES)
+        if rules.hide(folder + name, is_folder=True):
+            alone = _start(Rules(), root, None)
+            return alone._replace(witnesses=alone.witnesses | witnesses)
+        folder += name + "/"
+    return Start(rules, checkout, witnesses)
+
+
+def at_repository(outer: Rules, place: str) -> Start:
+    """Git's rules stop at a nested repository, and Relatix's own go on."""
+    return _start(Rules(own=outer.own), place, place)
+
+
+def with_files(rules: Rules, folder: str, files: Iterable[str]) -> Rules:
+    """Add those of the files that can be read."""
+    for file in files:
+        with suppress(UnreadableRules):
+            rules = rules.with_file(folder, file)
+    return rules
+
+
+def _start(outer: Rules, top: str, checkout: str | None) -> Start:
+    files, witnesses = git.exclude_files(checkout)
+    return Start(with_files(outer, _with_slash(top), files), checkout, witnesses)
+
+
+def _with_slash(folder: str) -> str:
+    return folder.rstrip("/") + "/"
