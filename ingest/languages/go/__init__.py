@@ -10,6 +10,7 @@ from ingest.languages.go import interfaces, modules, names, selection
 from ingest.languages.go.constraints import build_together
 from ingest.languages.go.definitions import GoWalker
 from ingest.languages.go.operators import OPERATORS
+from ingest.languages.go.tables import hide_tables
 from ingest.resolve import members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
@@ -32,6 +33,9 @@ class Go(Language):
     calling_a_type_converts = True
     operators = OPERATORS
     passing_operators = (names.RESULT,)
+
+    def prepare(self, path: str, source: bytes) -> bytes:
+        return hide_tables(source)
 
     def is_test(self, path: str) -> bool:
         return path.endswith("_test.go") or "/testdata/" in f"/{path}"

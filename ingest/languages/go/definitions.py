@@ -30,7 +30,7 @@ class GoWalker(StatementWalker):
             self.visit(node)
 
     def _enter_package(self, root: Node) -> None:
-        clause = next((child for child in root.children if child.type == "package_clause"), None)
+        clause = next((n for n in _one_at_a_time(root) if n.type == "package_clause"), None)
         package = self.text(clause).removeprefix("package").strip()
         constraint = constraint_of(self.path, self.source[: clause.start_byte if clause else 0])
         self._package = names.package_space(posixpath.dirname(self.path))
@@ -48,19 +48,20 @@ class GoWalker(StatementWalker):
 
     def _documented(self, parent: Node) -> Iterator[Node]:
         """The children, each with `_doc` set to the comment just above it, or else the group's."""
-        group_doc, next_row = self._doc, -1
+        group_doc, previous = self._doc, None
         comments: list[Node] = []
-        for child in parent.named_children:
-            row = child.start_point[0]
-            if row > next_row:
+        for child in _one_at_a_time(parent):
+            if comments and previous and child.start_point[0] > previous.end_point[0] + 1:
                 comments = []
             if child.type != "comment":
                 self._doc = self.doc_from(*comments) if comments else group_doc
                 yield child
                 comments = []
-            elif row >= next_row and not self.source.startswith(b"//go:", child.start_byte):
+            elif not self.source.startswith(b"//go:", child.start_byte) and (
+                previous is None or child.start_point[0] > previous.end_point[0]
+            ):
                 comments.append(child)
-            next_row = child.end_point[0] + 1
+            previous = child
         self._doc = ""
 
     def _fresh_space(self) -> str:
@@ -100,7 +101,7 @@ class GoWalker(StatementWalker):
 
     def on_method_declaration(self, node: Node) -> int:
         name, receivers = node.child_by_field_name("name"), node.child_by_field_name("receiver")
-        receiver = next(_parameter_nodes(receivers), None)
+        receiver = next(iter(_parameter_nodes(receivers)), None)
         written = receiver and receiver.child_by_field_name("type")
         if name is None or receiver is None or written is None:
             return self.visit_children(node)
@@ -150,17 +151,17 @@ class GoWalker(StatementWalker):
         self.owner, self.block_variables = function.symbol or self.owner, set()
         mark = self.locals.mark()
         function.type_parameters = self._type_parameters(node, function.symbol)
-        parameters, variadic = self._parameters(node.child_by_field_name("parameters"))
-        function.parameter_names = tuple([name for name, _ in parameters])
+        written = _parameter_nodes(node.child_by_field_name("parameters"))
+        parameters = self._parameters(written)
         function.parameters = tuple([value for _, value in parameters])
         result = node.child_by_field_name("result")
         if result is not None and result.type == "parameter_list":
-            results = self._parameters(result)[0]
+            results = self._parameters(_parameter_nodes(result))
         else:
             results = [("", self.visit(result))]
         types = [value for _, value in results]
         function.value = types[0] if len(types) == 1 else self.add((f.TUPLE, "", *types))
-        if variadic:
+        if written and written[-1].type == "variadic_parameter_declaration":
             function.flags |= f.VARIADIC
             parameters[-1] = (parameters[-1][0], self.slice_of(parameters[-1][1]))
         if body := node.child_by_field_name("body"):
@@ -171,20 +172,22 @@ class GoWalker(StatementWalker):
         self.locals.leave(mark)
         self.owner, self.block_variables, self._in_function = outer
 
-    def _parameters(self, node: Node | None) -> tuple[list[tuple[str, int]], bool]:
-        found: list[tuple[str, int]] = []
-        variadic = False
-        for parameter in _parameter_nodes(node):
+    def _parameters(self, written: list[Node]) -> list[tuple[str, int]]:
+        """Their names and types."""
+        found = []
+        for parameter in written:
             value = self.visit(parameter.child_by_field_name("type"))
-            written = [self.text(name) for name in parameter.children_by_field_name("name")]
-            found += [(name, value) for name in written or [""]]
-            variadic = parameter.type == "variadic_parameter_declaration"
-        return found, variadic
+            for name in parameter.children_by_field_name("name") or (None,):
+                found.append((self.text(name), value))
+        return found
 
     def _type_parameters(self, node: Node, declarer: str) -> tuple[int, ...]:
+        listed = node.child_by_field_name("type_parameters")
+        if listed is None:
+            return ()
         written = [
             (self.text(name), parameter.child_by_field_name("type"))
-            for parameter in _parameter_nodes(node.child_by_field_name("type_parameters"))
+            for parameter in _parameter_nodes(listed)
             for name in parameter.children_by_field_name("name")
         ]
         for name, _ in written:
@@ -216,39 +219,55 @@ class GoWalker(StatementWalker):
 
     def _variables(self, spec: Node, repeated: list[int]) -> list[int]:
         """A constant with no value of its own repeats the one above it."""
-        targets = [name for name in spec.children_by_field_name("name") if name.is_named]
+        targets = spec.children_by_field_name("name")
+        if len(targets) > 1:
+            targets = [name for name in targets if name.is_named]  # Commas have the field too.
         written, given = spec.child_by_field_name("type"), spec.child_by_field_name("value")
-        first = self.text(targets[0]) if targets else "_"
-        literal = given.child(0) if given is not None and given.child_count == 1 else None
-        if not self._in_function and first != "_" and literal and literal.type == "func_literal":
-            body = literal.child_by_field_name("body")
-            symbol = self.define(first, "function", "", spec, targets[0], body=body, doc=self._doc)
-            self.visit(written)
-            function = self.declare(Declaration(self._package, first, f.FUNCTION, symbol))
-            self._function(literal, function)
+        if self._in_function:
+            values = self._values(targets, self.visit(written), given, repeated)
+            for target, value in zip(targets, values, strict=True):
+                self.declare_variable(self.text(target), value)
+            return values
+        if given is not None and targets and self._is_function(targets[0], given):
+            self._function_variable(spec, targets[0], given.children[0])
             return []
-        outer, declarations = self.owner, []
-        for target in () if self._in_function else targets:
-            text = self.text(target)
-            variable = Declaration(self._package, text, f.VARIABLE)
-            if text != "_":
-                variable.symbol = self.define(
-                    text, "variable", "", spec, target, body=given, doc=self._doc
-                )
-                self.declare(variable)
-            declarations.append(variable)
-        if declarations and given is None:
-            self.owner = declarations[0].symbol
+        variables = []
+        for target in targets:
+            variables.append(self._package_variable(spec, target, given))
+        outer = self.owner
+        if variables and given is None:
+            self.owner = variables[0].symbol
         declared_type = self.visit(written)
         self.owner = outer
-        values = [declared_type or value for value in self.values_for(targets, given, True)]
-        if given is None and written is None and len(repeated) == len(targets):
-            values = repeated
-        for variable, value in zip(declarations, values, strict=False):
+        values = self._values(targets, declared_type, given, repeated)
+        for variable, value in zip(variables, values, strict=True):
             variable.value = value
-        for target, value in zip(targets, values, strict=True) if self._in_function else ():
-            self.declare_variable(self.text(target), value)
         return values
+
+    def _values(
+        self, targets: list[Node], declared_type: int, given: Node | None, repeated: list[int]
+    ) -> list[int]:
+        if given is None and not declared_type and len(repeated) == len(targets):
+            return repeated
+        values = self.values_for(targets, given, True)
+        return [declared_type] * len(values) if declared_type else values
+
+    def _package_variable(self, spec: Node, name: Node, given: Node | None) -> Declaration:
+        text = self.text(name)
+        if text == "_":
+            return Declaration(self._package, text, f.VARIABLE)
+        symbol = self.define(text, "variable", "", spec, name, body=given, doc=self._doc)
+        return self.declare(Declaration(self._package, text, f.VARIABLE, symbol))
+
+    def _is_function(self, name: Node, given: Node) -> bool:
+        values = given.children
+        return len(values) == 1 and values[0].type == "func_literal" and self.text(name) != "_"
+
+    def _function_variable(self, spec: Node, name: Node, literal: Node) -> None:
+        text, body = self.text(name), literal.child_by_field_name("body")
+        symbol = self.define(text, "function", "", spec, name, body=body, doc=self._doc)
+        self.visit(spec.child_by_field_name("type"))
+        self._function(literal, self.declare(Declaration(self._package, text, f.FUNCTION, symbol)))
 
     # Types.
 
@@ -309,22 +328,23 @@ class GoWalker(StatementWalker):
     def _field(self, struct: Declaration, node: Node) -> int:
         """Returns the field's type if it is embedded."""
         written, doc = node.child_by_field_name("type"), self._doc
-        fields = [
-            Declaration(struct.body, self.text(name), f.VARIABLE)
-            for name in node.children_by_field_name("name")
-        ]
-        for field, name in zip(fields, node.children_by_field_name("name"), strict=True):
+        fields = []
+        for name in node.children_by_field_name("name"):
+            field = Declaration(struct.body, self.text(name), f.VARIABLE)
             if struct.symbol and field.name != "_":
                 field.symbol = self.define(
                     field.name, "variable", struct.symbol, node, name, doc=doc
                 )
+            fields.append(field)
         value = self.visit(written)
-        for field in fields or [
-            Declaration(struct.body, _simple_name(self.text(written)), f.VARIABLE)
-        ]:
+        if not fields:
+            name_of_type = _simple_name(self.text(written))
+            self.declare(Declaration(struct.body, name_of_type, f.VARIABLE, value=value))
+            return value
+        for field in fields:
             field.value = value
             self.declare(field)
-        return UNKNOWN if fields else value
+        return UNKNOWN
 
     def _interface(self, interface: Declaration, node: Node) -> list[int]:
         """Returns the interfaces that it embeds."""
@@ -350,8 +370,18 @@ class GoWalker(StatementWalker):
         return embedded
 
 
-def _parameter_nodes(parameters: Node | None) -> Iterator[Node]:
-    return (node for node in (parameters.named_children if parameters else ()) if not node.is_extra)
+def _one_at_a_time(parent: Node) -> Iterator[Node]:
+    """Its named children. `named_children` would keep all that is visited below them alive."""
+    cursor = parent.walk()
+    is_on_child = cursor.goto_first_child()
+    while is_on_child:
+        if (child := cursor.node) and child.is_named:
+            yield child
+        is_on_child = cursor.goto_next_sibling()
+
+
+def _parameter_nodes(parameters: Node | None) -> list[Node]:
+    return [node for node in parameters.named_children if not node.is_extra] if parameters else []
 
 
 def _simple_name(written_type: str) -> str:

@@ -1,7 +1,5 @@
 """Go's expressions. A type gives an instance of itself, and a pointer is what it points to."""
 
-import re
-
 from tree_sitter import Node
 
 from ingest import facts as f
@@ -15,31 +13,30 @@ _BASIC_NAMES = (
 )
 BASIC_TYPES = {name: name for name in _BASIC_NAMES.split()} | {"byte": "uint8", "rune": "int32"}
 
-_NAME = re.compile(rb'(?<![\w"\\])[A-Za-z_\x80-\xff]')
 _SELECTORS = ("selector_expression", "qualified_type")
-_TABLE_BYTES = 100
+_TYPES = (f.EXTERNAL, f.TYPE_VARIABLE, names.TYPE_PARAMETER)
+_PLAIN_LITERALS = frozenset(
+    f"{kind}_literal"
+    for kind in ("float", "imaginary", "int", "interpreted_string", "raw_string", "rune")
+)
 
 
 class ExpressionWalker(Walker):
-    def named(self, node: Node | None) -> int:
-        """What a name or a selector denotes, with no use recorded."""
-        if node is None:
-            return UNKNOWN
-        if node.type in _SELECTORS:
-            return self._selected(node)[0]
-        return self._plain(self.text(node))
+    def _plain(self, name: str) -> int:
+        """What a name denotes, with no use recorded."""
+        local = self.locals.get(name)
+        if local is not None:
+            return local
+        if name in BASIC_TYPES:
+            return self.add((f.EXTERNAL, BASIC_TYPES[name]))
+        return self.add((f.NAME, name, self.scope))
 
     def _selected(self, node: Node) -> tuple[int, str]:
+        """What a selector denotes, with no use recorded, and its name."""
         children = node.children
         operand, name = children[0], self.text(children[-1])
         receiver = self.result_of(self.handlers[operand.kind_id](self, operand))
         return self.add((f.MEMBER, name, receiver)) if receiver else UNKNOWN, name
-
-    def _plain(self, text: str) -> int:
-        local = self.locals.values.get(text)
-        if local is not None:
-            return local
-        return self.add((f.EXTERNAL, BASIC_TYPES[text])) if text in BASIC_TYPES else self.name(text)
 
     def result_of(self, value: int) -> int:
         return (
@@ -47,16 +44,15 @@ class ExpressionWalker(Walker):
         )
 
     def on_identifier(self, node: Node) -> int:
-        text = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
-        local = self.locals.values.get(text)
+        name = self.source[node.start_byte : node.end_byte].decode()
+        local = self.locals.get(name)
         if local is not None:
             return local
-        if text in BASIC_TYPES:
-            return self.add((f.EXTERNAL, BASIC_TYPES[text]))
-        if text == "_":
+        if name == "_":
             return UNKNOWN
-        named = self.add((f.NAME, text, self.scope))
-        self.uses.append((self.owner, f.REFERENCES, named, node.start_point[0] + 1))
+        named = self._plain(name)
+        if name not in BASIC_TYPES:
+            self.uses.append((self.owner, f.REFERENCES, named, node.start_point[0] + 1))
         return named
 
     on_package_identifier = on_identifier
@@ -78,9 +74,10 @@ class ExpressionWalker(Walker):
         return operand
 
     def on_binary_expression(self, node: Node) -> int:
-        children = node.children
-        left, right = self.visit(children[0]), self.visit(children[-1])
-        is_text = f.STRING in (self.expressions[left][0], self.expressions[right][0])
+        children, handlers = node.children, self.handlers
+        left = handlers[children[0].kind_id](self, children[0])
+        right = handlers[children[-1].kind_id](self, children[-1])
+        is_text = self.expressions[left][0] == f.STRING or self.expressions[right][0] == f.STRING
         if is_text and children[1].type == "+":
             return self.string("{}{}", left, right)
         # Arithmetic keeps the type of its operands, and nothing is selected from a comparison.
@@ -99,7 +96,8 @@ class ExpressionWalker(Walker):
         return self.string(self.text(node)[1:-1])
 
     on_raw_string_literal = on_interpreted_string_literal
-    on_int_literal = on_comment = on_nil = on_true = on_false = Walker.skip
+    on_int_literal = on_float_literal = on_rune_literal = on_nil = on_true = on_false = Walker.skip
+    on_comment = on_break_statement = on_continue_statement = Walker.skip
 
     # Calls.
 
@@ -110,10 +108,8 @@ class ExpressionWalker(Walker):
         callee, name, line = self._callee(function, types)
         arguments = self.visit_each(given)
         operator, text = self.expressions[callee][:2]
-        if operator in (f.EXTERNAL, f.TYPE_VARIABLE, names.TYPE_PARAMETER) and name:
-            converts = name in BASIC_TYPES or operator != f.EXTERNAL
-            if converts:
-                return callee
+        if operator in _TYPES and name and (operator != f.EXTERNAL or name in BASIC_TYPES):
+            return callee  # A conversion.
         if not name and operator == f.SIGNATURE:
             return self.call(callee)
         if operator == f.NAME and text in ("append", "make", "new") and arguments:
@@ -161,50 +157,49 @@ class ExpressionWalker(Walker):
         return made
 
     def _elements(self, literal: Node, made: int) -> None:
-        start, end = literal.start_byte, literal.end_byte
-        if end - start > _TABLE_BYTES and not _NAME.search(self.source, start, end):
-            return
         for element in literal.named_children:
             if element.type == "keyed_element":
-                self._element(element.child_by_field_name("key"), made, "0")
-                self._element(element.child_by_field_name("value"), made, "1")
+                self._key(_content(element.child_by_field_name("key")), made)
+                self._element(_content(element.child_by_field_name("value")), made, "1")
             else:
-                self._element(element, made, "1")
+                self._element(_content(element), made, "1")
+
+    def _key(self, key: Node | None, made: int) -> None:
+        if key is None or key.type != "identifier":
+            self._element(key, made, "0")
+            return
+        name = self.text(key)
+        otherwise = UNKNOWN if self.locals.get(name) is not None else self.name(name)
+        self.use(f.REFERENCES, self.add((names.FIELD_KEY, name, made, otherwise)), line_of(key))
 
     def _element(self, element: Node | None, made: int, position: str) -> None:
-        inner = element.child(0) if element is not None and element.child_count else None
-        if inner is None:
+        """A nested literal that omits its type has that of `made`'s keys ("0") or values ("1")."""
+        if element is None or (kind := element.type) in _PLAIN_LITERALS:
             return
-        kind = inner.type
         if kind == "literal_value":
-            self._elements(inner, self.add((names.RANGE, position, made)))
-        elif position == "0" and kind == "identifier":
-            name = self.text(inner)
-            otherwise = UNKNOWN if self.locals.get(name) is not None else self.name(name)
-            key = self.add((names.FIELD_KEY, name, made, otherwise))
-            self.use(f.REFERENCES, key, line_of(inner))
-        elif not kind.endswith("_literal") or kind in ("composite_literal", "func_literal"):
-            self.visit(inner)
+            self._elements(element, self.add((names.RANGE, position, made)))
+        else:
+            self.handlers[element.kind_id](self, element)
 
     # Types.
 
     def on_type_identifier(self, node: Node) -> int:
-        return self.instance(self.type_named(node))
+        return self.instance(self._type_named(node))
 
     on_qualified_type = on_type_identifier
 
-    def type_named(self, node: Node | None) -> int:
-        named = self.named(node)
-        if node is not None and self.expressions[named][0] in (f.NAME, f.MEMBER):
+    def _type_named(self, node: Node) -> int:
+        is_qualified = node.type == "qualified_type"
+        named = self._selected(node)[0] if is_qualified else self._plain(self.text(node))
+        if self.expressions[named][0] in (f.NAME, f.MEMBER):
             self.use(f.REFERENCES, named, line_of(node))
         return named
 
     def on_generic_type(self, node: Node) -> int:
-        generic = self.type_named(node.child_by_field_name("type"))
+        generic = self._type_named(node.children[0])
         arguments = node.child_by_field_name("type_arguments")
         return self.instance(generic, *(self.visit_each(arguments) if arguments else ()))
 
-    on_type_instantiation_expression = Walker.visit_children
     on_pointer_type = on_parenthesized_type = on_negated_type = on_parenthesized_expression
 
     def on_type_elem(self, node: Node) -> int:
@@ -230,3 +225,7 @@ class ExpressionWalker(Walker):
     def on_channel_type(self, node: Node) -> int:
         element = self.visit(node.child_by_field_name("value"))
         return self.add((names.CONTAINER, "chan", UNKNOWN, element))
+
+
+def _content(element: Node | None) -> Node | None:
+    return element.child(0) if element is not None and element.child_count else None

@@ -1,16 +1,11 @@
 """Go's statements. A variable keeps the type that it starts with, so branches need no joining."""
 
-from itertools import filterfalse
-from operator import attrgetter
-
 from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.go import names
 from ingest.languages.go.expressions import ExpressionWalker
-
-_is_extra = attrgetter("is_extra")
 
 
 class StatementWalker(ExpressionWalker):
@@ -50,7 +45,7 @@ class StatementWalker(ExpressionWalker):
                 if value.type == "func_literal" and target.type == "identifier":
                     values.append(self.define_literal(target, value, declares))
                 else:
-                    values.append(self.result_of(self.visit(value)))
+                    values.append(self.result_of(self.handlers[value.kind_id](self, value)))
             return values
         values = list(map(self.visit, given))
         if not values or self.expressions[values[0]][0] != f.CALL:
@@ -116,12 +111,13 @@ class StatementWalker(ExpressionWalker):
 
 
 def _items(node: Node | None) -> list[Node]:
+    """Those of an expression list, or else the expression itself."""
     if node is None:
         return []
     if node.type != "expression_list":
         return [node]
-    children = node.named_children
-    return children if len(children) == 1 else list(filterfalse(_is_extra, children))
+    children = node.children
+    return children if len(children) == 1 else [c for c in node.named_children if not c.is_extra]
 
 
 def _declares(node: Node) -> bool:
