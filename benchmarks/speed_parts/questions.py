@@ -10,7 +10,7 @@ from speed_parts.processes import Server, median_of, timed
 
 _SYMBOLS = 60
 _COMMAND_RUNS = 9
-_STARTS = 3
+_STARTS = 9
 
 # The work, the target, then each tool's name for it with its arguments for an id or a name.
 _CALLS = [

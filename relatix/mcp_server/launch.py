@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from relatix.mcp_server.sdk import import_sdk
 from relatix.mcp_server.settings import Endpoint
 from relatix.operations.operation import Operation
 from relatix.serving.service import Service
@@ -35,7 +36,11 @@ def launch(
     logging.getLogger(__name__).debug("serving %d tools", len(tools))
     # The index catches up in the background while the SDK is imported.
     with Service(workspace) as service:
-        _import_sdk()
+        gc.disable()  # What imports make lives for good.
+        import_sdk()
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.enable()
         from relatix.mcp_server.tools import build_server
 
         server = build_server(name, service, tools)
@@ -48,19 +53,6 @@ def launch(
 
             threading.Thread(target=_follow_parent, name="parent", daemon=True).start()
             asyncio.run(serve_stdio(server, on_end_of_input=service.hurry))
-
-
-def _import_sdk() -> None:
-    """Import the SDK without building validators for the hundreds of messages that never come."""
-    gc.disable()
-    import pydantic
-
-    pydantic.BaseModel.model_config["defer_build"] = True
-    import mcp.server.lowlevel  # noqa: F401
-
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
 
 
 def _follow_parent() -> None:
