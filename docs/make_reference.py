@@ -37,8 +37,6 @@ def pages() -> dict[Path, str]:
 def command_sections(group: Any, prefix: str) -> Iterator[str]:
     for name, command in group.commands.items():
         title = f"{prefix} {name}"
-        if command.hidden:
-            continue
         context = typer.Context(command, info_name=title)
         yield f"## {title}"
         yield from help_blocks(command.help or "")

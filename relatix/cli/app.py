@@ -1,8 +1,8 @@
 """The command group: loads one subcommand, runs it, and turns failures into exit codes."""
 
-import gc
 import importlib
 import io
+import keyword
 import os
 import sys
 from collections.abc import Iterator, Mapping
@@ -14,51 +14,58 @@ import typer.main
 
 from relatix.errors import RelatixError, UsageError
 
-# Each command's module holds a function `command`, or a `typer.Typer` of that name for a group.
-COMMAND_MODULES = {
-    "index": "index",
-    "show": "show",
-    "search": "search",
-    "explain": "explain",
-    "impact": "impact",
-    "overview": "overview",
-    "explore": "explore",
-    "find": "find",
-    "memory": "memory",
-    "status": "status",
-    "doctor": "doctor",
-    "export": "export",
-    "import": "import_",
-    "clear": "clear",
-    "serve": "serve",
-    "ui": "ui",
-    "install": "install",
-    "uninstall": "uninstall",
+# Each has a module of its name, which holds a function `command`, or a `typer.Typer` for a group.
+# The summaries are here so that listing the commands imports none of them.
+COMMANDS = {
+    "index": "Build the index, or bring it up to date.",
+    "overview": "Map the services, modules, entry points and central symbols.",
+    "search": "Find code by name, fragment, typo or plain words.",
+    "explain": "Show a symbol's source, callers, callees, tests and memories.",
+    "show": "Draw a node's neighborhood, or the paths from A to B.",
+    "impact": "Show what a change reaches, and the tests to run.",
+    "find": "List the nodes that have a type and exact props.",
+    "explore": "Walk any graph, over edges of every label in either direction.",
+    "memory": "Add, search, review and export memories.",
+    "export": "Write the graph as JSON Lines, Mermaid, DOT, GraphML or CSV.",
+    "import": "Add the notes of a JSON Lines export.",
+    "clear": "Delete all notes and memories, after a backup.",
+    "status": "Show where the index and the notes are, and what they hold.",
+    "doctor": "Check the notes and the index, and repair them.",
+    "install": "Add the MCP server to Claude Code or another client.",
+    "uninstall": "Take the MCP server out of the clients again.",
+    "serve": "Serve the graph to agents over MCP.",
+    "ui": "Explore the graph and its memories in a browser.",
 }
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
 class LazyCommands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
-        command = importlib.import_module(f"relatix.cli.{COMMAND_MODULES[name]}").command
+        summary = COMMANDS[name]
+        module = f"{name}_" if keyword.iskeyword(name) else name
+        command = importlib.import_module(f"relatix.cli.{module}").command
         holder = typer.Typer(add_completion=False, rich_markup_mode=None)
         if isinstance(command, typer.Typer):
-            holder.add_typer(command, name=name, no_args_is_help=True)
+            holder.add_typer(command, name=name, short_help=summary, no_args_is_help=True)
             return typer.main.get_group(holder).commands[name]
-        holder.command(name)(command)
+        holder.command(name, short_help=summary)(command)
         return typer.main.get_command(holder)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(COMMAND_MODULES)
+        return iter(COMMANDS)
 
     def __len__(self) -> int:
-        return len(COMMAND_MODULES)
+        return len(COMMANDS)
 
 
 class LazyGroup(typer.core.TyperGroup):
     def __init__(self, **settings: Any) -> None:
         settings["commands"] = LazyCommands()
         super().__init__(**settings)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(COMMANDS.items())
 
 
 app = typer.Typer(
@@ -90,18 +97,16 @@ def relatix(
     """A code graph and memory for coding agents, over MCP and in the terminal.
 
     \b
-    Start in a repository:
-      relatix index .
-      relatix show Cart.total
+    Start in a repository, which the first command indexes:
+      relatix overview
+      relatix search WORDS
+      relatix show NAME
       relatix install
     """
 
 
 def run() -> None:
     """Run the command line. Exits with 0, with 1 for a failure, or with 2 for wrong usage."""
-    # What the imports allocate lives until exit; collecting it again and again is wasted time.
-    gc.freeze()
-    gc.set_threshold(50_000)
     # A stream that the caller closed reads as empty, and no store's file takes its descriptor.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:

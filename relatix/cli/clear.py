@@ -40,11 +40,9 @@ def command(
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise RelatixError("nothing was deleted; answer y, or pass --yes")
         backup = clear_notes(graph)
-    where = ["--db", str(db)] if db else ["--root", str(root)] if root else []
-    restore = [
-        "relatix",
-        "import",
-        str(backup),
-        *(where if scope == "project" else ["--scope", scope]),
-    ]
+    restore = ["relatix", "import", str(backup)]
+    if scope == "global":
+        restore += ["--scope", scope]
+    elif db or root:
+        restore += ["--db" if db else "--root", str(db or root)]
     print(f"Deleted {amount}. To restore them:\n  {one_line(shlex.join(restore))}")

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from relatix.clients.catalog import CLIENTS, Client
 from relatix.errors import UsageError
 
 if TYPE_CHECKING:
-    from relatix.clients.catalog import Client
+    from relatix.clients.files import TextFile
     from relatix.clients.setup import Edit
 
 ClientOption = Annotated[
@@ -18,14 +19,13 @@ ClientOption = Annotated[
     typer.Option(
         "--client",
         metavar="NAME",
-        help="claude-code, claude-desktop, cursor, vscode or codex. May be repeated.",
+        help=f"One of {', '.join(CLIENTS)}. May be repeated.",
+        autocompletion=lambda: list(CLIENTS),
     ),
 ]
 
 
 def chosen_clients(names: list[str]) -> list[Client]:
-    from relatix.clients.catalog import CLIENTS
-
     for name in names:
         if name not in CLIENTS:
             raise UsageError(f"unknown client {name!r}; choose from {', '.join(CLIENTS)}")
@@ -46,17 +46,23 @@ def project_root(given: Path | None) -> Path:
 def print_edits(edits: list[Edit], root: Path) -> None:
     from rich.text import Text
 
-    from relatix.cli.console import console, one_line
+    from relatix.cli.console import console
+    from relatix.operations.escaping import one_line
 
     for edit in edits:
         path = edit.file.path
         shown = path.relative_to(root) if path.is_relative_to(root) else path
-        verb = "Updated" if edit.file.changed else "Kept"
-        if edit.file.changed and not (edit.file.original and path.exists()):
-            verb = "Created" if path.exists() else "Deleted"
         line = Text.assemble(
-            (verb, "green" if edit.file.changed else "dim"),
+            (_verb(edit.file), "green" if edit.file.changed else "dim"),
             (f" {one_line(str(shown))}", "bold"),
             f": {one_line(edit.summary)}",
         )
         console().print(line, soft_wrap=True)
+
+
+def _verb(file: TextFile) -> str:
+    if not file.changed:
+        return "Kept"
+    if not file.path.exists():
+        return "Deleted"
+    return "Updated" if file.original else "Created"

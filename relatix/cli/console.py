@@ -7,9 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 from rich.text import Text
 
-from relatix.operations.escaping import one_line, visible
-
-__all__ = ["console", "one_line", "print_error", "visible"]
+from relatix.operations.escaping import visible
 
 
 class SafeConsole(Console):

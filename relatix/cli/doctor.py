@@ -82,7 +82,8 @@ def _check_index(root: Path | None) -> Checkup | None:
 def _print_checkup(name: str, checkup: Checkup) -> None:
     from rich.text import Text
 
-    from relatix.cli.console import console, one_line
+    from relatix.cli.console import console
+    from relatix.operations.escaping import one_line
     from relatix.queries.wording import counted
 
     def amount(nodes: int, edges: int) -> str:

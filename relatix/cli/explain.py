@@ -19,7 +19,7 @@ def command(
         str, typer.Argument(metavar="NAME", help="A symbol, file, path:line, route or any id.")
     ],
     cursor: CursorOption = None,
-    json: JsonOption = False,
+    as_json: JsonOption = False,
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
@@ -34,10 +34,9 @@ def command(
     from relatix.operations.explain import EXPLAIN
 
     explanation = ask(EXPLAIN, {"symbol": symbol, "cursor": cursor}, root, db)
-    if json:
+    if as_json:
         print_json(explanation)
     else:
-        from relatix.cli.console import console
         from relatix.cli.views.explain import print_explanation
 
-        print_explanation(console(), explanation)
+        print_explanation(explanation)

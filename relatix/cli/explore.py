@@ -14,17 +14,20 @@ from relatix.cli.options import (
     LimitOption,
     RootOption,
     ask,
+    label_option,
     print_json,
 )
 from relatix.graph import Direction
-from relatix.limits import PAGE_ROWS
+from relatix.limits import MAX_PATH_DEPTH, PAGE_ROWS
 
 if TYPE_CHECKING:
     from relatix.operations.operation import Operation
 
 command = typer.Typer(help="Walk any graph, over edges of every label in either direction.")
 
-DepthOption = Annotated[int, typer.Option("--depth", metavar="N", help="Hops to follow.")]
+DepthOption = Annotated[
+    int, typer.Option("--depth", min=0, max=MAX_PATH_DEPTH, metavar="N", help="Hops to follow.")
+]
 _NAME = "A symbol, file or any id."
 _STYLES = {
     r"(?<= )(?:<-|-)\S.*?(?:->|-)(?= )": "cyan",
@@ -37,23 +40,25 @@ _STYLES = {
 def paths(
     source: Annotated[str, typer.Argument(metavar="A", help=_NAME)],
     target: Annotated[str, typer.Argument(metavar="B", help=_NAME)],
-    depth: DepthOption = 5,
+    depth: Annotated[
+        int, typer.Option(min=1, max=MAX_PATH_DEPTH, metavar="N", help="Hops to follow.")
+    ] = 5,
     limit: LimitOption = 10,
     cursor: CursorOption = None,
-    json: JsonOption = False,
+    as_json: JsonOption = False,
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
-    """List the paths between two nodes, whichever way their edges point.
+    """List the paths between two nodes, whichever way edges point.
 
     \b
     Example:
-      relatix explore paths service:billing service:mail
+      relatix explore paths checkout tax.py
     """
     from relatix.operations.explore import FIND_PATHS
 
     given = {"from_uuid": source, "to_uuid": target, "max_depth": depth, "max_paths": limit}
-    _answer(FIND_PATHS, given | {"cursor": cursor}, root, db, json=json)
+    _answer(FIND_PATHS, given | {"cursor": cursor}, root, db, as_json=as_json)
 
 
 @command.command()
@@ -65,7 +70,7 @@ def subgraph(
     ] = False,
     limit: LimitOption = PAGE_ROWS,
     cursor: CursorOption = None,
-    json: JsonOption = False,
+    as_json: JsonOption = False,
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
@@ -78,7 +83,7 @@ def subgraph(
     from relatix.operations.explore import BUILD_SUBGRAPH
 
     given = {"entity_uuids": names, "max_hop": depth, "include_paths": with_paths}
-    _answer(BUILD_SUBGRAPH, given | {"limit": limit, "cursor": cursor}, root, db, json=json)
+    _answer(BUILD_SUBGRAPH, given | {"limit": limit, "cursor": cursor}, root, db, as_json=as_json)
 
 
 @command.command()
@@ -86,12 +91,10 @@ def traverse(
     name: Annotated[str, typer.Argument(metavar="NAME", help=_NAME)],
     depth: DepthOption = 1,
     direction: Annotated[Direction, typer.Option(help="The edges to follow.")] = "both",
-    label: Annotated[
-        str, typer.Option("--label", metavar="LABEL", help="Follow only this label.")
-    ] = "",
+    label: Annotated[str, label_option("Follow only this label, such as calls.")] = "",
     limit: LimitOption = PAGE_ROWS,
     cursor: CursorOption = None,
-    json: JsonOption = False,
+    as_json: JsonOption = False,
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
@@ -99,12 +102,12 @@ def traverse(
 
     \b
     Example:
-      relatix explore traverse service:billing --depth 2
+      relatix explore traverse Cart --depth 2
     """
     from relatix.operations.explore import TRAVERSE
 
     given = {"start_node_uuid": name, "depth": depth, "direction": direction, "label": label}
-    _answer(TRAVERSE, given | {"limit": limit, "cursor": cursor}, root, db, json=json)
+    _answer(TRAVERSE, given | {"limit": limit, "cursor": cursor}, root, db, as_json=as_json)
 
 
 def _answer(
@@ -113,15 +116,16 @@ def _answer(
     root: Path | None,
     db: Path | None,
     *,
-    json: bool,
+    as_json: bool,
 ) -> None:
     result = ask(operation, given, root, db)
-    if json:
+    if as_json:
         print_json(result)
         return
     from rich.text import Text
 
-    from relatix.cli.console import console, visible
+    from relatix.cli.console import console
+    from relatix.operations.escaping import visible
 
     text = Text(visible(operation.text(result)))
     for pattern, style in _STYLES.items():

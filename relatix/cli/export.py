@@ -1,26 +1,36 @@
 """`relatix export`: the graph, or a part of it, for other tools."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from relatix.cli.options import DbOption, RootOption
+from relatix.cli.options import DbOption, RootOption, label_option, path_from_root
 from relatix.cli.scope import ScopeOption, scoped_graph
 from relatix.errors import UsageError
 from relatix.graph import Direction
 from relatix.limits import MAX_PATH_DEPTH
-from relatix.workspace import Workspace
 
 Format = Literal["jsonl", "mermaid", "dot", "graphml", "csv"]
+_FORMATS_BY_ENDING: dict[str, Format] = {
+    ".mmd": "mermaid",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".graphml": "graphml",
+    ".csv": "csv",
+}
 
 
 def command(
     format: Annotated[
-        Format, typer.Option("--format", "-f", help="csv is Neo4j's bulk-import layout.")
-    ] = "jsonl",
+        Format | None,
+        typer.Option(
+            "--format",
+            "-f",
+            help="csv is Neo4j's bulk-import layout. [default: by --output's ending, else jsonl]",
+        ),
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="PATH", help="A file, or for csv a folder."),
@@ -47,9 +57,7 @@ def command(
     direction: Annotated[Direction, typer.Option(help="For --around.")] = "both",
     labels: Annotated[
         list[str] | None,
-        typer.Option(
-            "--label", metavar="LABEL", help="Only edges with this label. May be repeated."
-        ),
+        label_option("Only edges with this label, such as calls. May be repeated."),
     ] = None,
     scope: ScopeOption = "project",
     root: RootOption = None,
@@ -81,6 +89,7 @@ def command(
     if format == "csv" and output is None:
         raise UsageError("csv is two files; name a folder for them with --output")
 
+    format = format or _FORMATS_BY_ENDING.get(output.suffix.lower() if output else "", "jsonl")
     labels = labels or []
     with scoped_graph(scope, root, db) as (workspace, graph):
         view = graph.view()
@@ -94,7 +103,7 @@ def command(
         elif source is not None:
             part = selection.between(view, named[0], named[1], depth, labels)
         elif folder is not None:
-            part = selection.folder(view, _from_root(folder, workspace))
+            part = selection.folder(view, path_from_root(folder, workspace.require_root()))
         elif format == "jsonl" and not labels:
             # The form that `import` restores in full: with anchors, orphans and overlays.
             write_documents({"": export_lines(view, notes_only=notes)}, output)
@@ -104,12 +113,3 @@ def command(
         write_documents(documents(format, part.with_labels(labels)), output)
     if part.warning:
         print(part.warning, file=sys.stderr)
-
-
-def _from_root(folder: str, workspace: Workspace) -> str:
-    """A folder is looked for from the current folder first, and then from the root."""
-    root = workspace.require_root()
-    here = Path(folder).resolve()
-    if here.exists() and here.is_relative_to(root):
-        return here.relative_to(root).as_posix()
-    return Path(os.path.normpath(folder)).as_posix()

@@ -25,10 +25,6 @@ def command(
     node_type: Annotated[
         str, typer.Option("--type", "-t", metavar="TYPE", help="Such as class, route or service.")
     ] = "",
-    props: Annotated[
-        list[str] | None,
-        typer.Option("--prop", "-p", metavar="PROP=VALUE", help="The same as the argument."),
-    ] = None,
     limit: LimitOption = PAGE_ROWS,
     cursor: CursorOption = None,
     as_json: JsonOption = False,
@@ -47,7 +43,7 @@ def command(
     """
     from relatix.operations.graph_tools import QUERY_FIND
 
-    wanted = _wanted_props([*(terms or ()), *(props or ())])
+    wanted = _wanted_props(terms or [])
     if not wanted and not node_type:
         raise UsageError("give a name, PROP=VALUE or --type, as in: relatix find --type class")
     given = {"type": node_type, "props": wanted, "limit": limit, "cursor": cursor}
@@ -65,5 +61,8 @@ def _wanted_props(terms: list[str]) -> dict[str, str]:
     for term in terms:
         name, value = term.split("=", 1) if "=" in term else ("name", term)
         if wanted.setdefault(name, value) != value:
-            raise UsageError(f"{name!r} is given twice, and a node has one value for each prop")
+            raise UsageError(
+                f"{name!r} is given twice, and a node has one value for each prop; "
+                "for plain words, use `relatix search`"
+            )
     return wanted

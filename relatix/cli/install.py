@@ -6,6 +6,7 @@ import typer
 
 from relatix.cli.client_options import ClientOption, chosen_clients, print_edits, project_root
 from relatix.cli.options import RootOption
+from relatix.clients.catalog import DEFAULT_CLIENT
 
 
 def command(
@@ -18,7 +19,7 @@ def command(
     ] = False,
     root: RootOption = None,
 ) -> None:
-    """Add the MCP server to Claude Code or another client.
+    """Add the MCP server to Claude Code, or to the clients that --client names.
 
     It keeps what the client's settings already hold, and is safe to run again.
 
@@ -27,8 +28,6 @@ def command(
       relatix install
       relatix install --client cursor --client codex --instructions
     """
-    from relatix.cli.console import console
-    from relatix.clients.catalog import DEFAULT_CLIENT
     from relatix.clients.setup import install
 
     clients = chosen_clients(client or [DEFAULT_CLIENT])
@@ -36,4 +35,4 @@ def command(
     edits = install(folder, clients, instructions=instructions)
     print_edits(edits, folder)
     if any(edit.file.changed for edit in edits):
-        console().print("", *(each.next_step for each in clients), sep="\n", soft_wrap=True)
+        print("", *(each.next_step for each in clients), sep="\n")

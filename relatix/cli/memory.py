@@ -96,7 +96,7 @@ def search(
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
-    """Find memories by their words or by closeness to code. With neither, list the latest.
+    """Find memories by words or by code, or list the latest.
 
     \b
     Examples:

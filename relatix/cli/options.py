@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,13 @@ CursorOption = Annotated[
     typer.Option("--cursor", metavar="CURSOR", help="Go on where the previous page ended."),
 ]
 
+_CODE_LABELS = ("calls", "references", "imports", "inherits", "overrides", "contains")
+
+
+def label_option(help: str) -> Any:
+    """`--label`. Notes may have any label, so those of code are only offered."""
+    return typer.Option("--label", metavar="LABEL", help=help, autocompletion=lambda: _CODE_LABELS)
+
 
 @contextmanager
 def fresh_workspace(
@@ -63,6 +71,14 @@ def ask(
     arguments = operation.parse(given)
     with fresh_workspace(root, db) as workspace:
         return operation.run(workspace, arguments)
+
+
+def path_from_root(given: str, root: Path | None) -> str:
+    """A path is looked for from the current folder first, and then from the root."""
+    here = Path(os.path.realpath(given))
+    if root and os.path.exists(here) and here.is_relative_to(root):
+        return here.relative_to(root).as_posix()
+    return Path(os.path.normpath(given)).as_posix()
 
 
 def print_json(result: Any) -> None:

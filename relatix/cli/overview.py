@@ -1,6 +1,6 @@
 """`relatix overview`: a map of the project, its import cycles, or what has no known use."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,10 +11,12 @@ from relatix.cli.options import (
     LimitOption,
     RootOption,
     fresh_workspace,
+    path_from_root,
     print_json,
 )
 from relatix.errors import UsageError
 from relatix.limits import PAGE_ROWS
+from relatix.operations.operation import Operation
 from relatix.operations.overview import IMPORT_CYCLES, OVERVIEW, UNUSED_SYMBOLS
 
 
@@ -44,16 +46,24 @@ def command(
       relatix overview --cycles
       relatix overview --unused src/shop
     """
-    from relatix.cli.views import overview as views
-
     if cycles and unused:
         raise UsageError("--cycles and --unused are separate lists; give one of them")
-    query = IMPORT_CYCLES.parse({"path": path, "limit": limit, "cursor": cursor})
     with fresh_workspace(root, db) as workspace:
-        if cycles:
-            (print_json if as_json else views.print_cycles)(IMPORT_CYCLES.run(workspace, query))
-        elif unused:
-            (print_json if as_json else views.print_unused)(UNUSED_SYMBOLS.run(workspace, query))
-        else:
-            found = OVERVIEW.run(workspace, OVERVIEW.parse({"path": path, "cursor": cursor}))
-            print_json(found) if as_json else views.print_overview(found, limit)
+        path = path and path_from_root(path, workspace.root)
+        given: dict[str, Any] = {"path": path, "cursor": cursor}
+        operation: Operation[Any, Any] = OVERVIEW
+        if cycles or unused:
+            operation = IMPORT_CYCLES if cycles else UNUSED_SYMBOLS
+            given["limit"] = limit
+        found = operation.run(workspace, operation.parse(given))
+    if as_json:
+        print_json(found)
+        return
+    from relatix.cli.views.overview import print_cycles, print_overview, print_unused
+
+    if cycles:
+        print_cycles(found)
+    elif unused:
+        print_unused(found)
+    else:
+        print_overview(found, limit)

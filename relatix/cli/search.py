@@ -10,7 +10,7 @@ from relatix.cli.options import (
     JsonOption,
     LimitOption,
     RootOption,
-    fresh_workspace,
+    ask,
     print_json,
 )
 from relatix.operations.search import DEFAULT_ROWS, SEARCH
@@ -35,9 +35,7 @@ def command(
       relatix search Cart.total
       relatix search where is the csrf token checked
     """
-    query = SEARCH.parse({"query": " ".join(words), "limit": limit, "cursor": cursor})
-    with fresh_workspace(root, db) as workspace:
-        found = SEARCH.run(workspace, query)
+    found = ask(SEARCH, {"query": " ".join(words), "limit": limit, "cursor": cursor}, root, db)
     if as_json:
         print_json(found)
     else:

@@ -1,21 +1,22 @@
 """`relatix show`: a neighborhood, or the paths between two nodes."""
 
-from __future__ import annotations
-
 import sys
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from relatix.cli.options import DbOption, JsonOption, RootOption, fresh_workspace, print_json
+from relatix.cli.options import (
+    DbOption,
+    JsonOption,
+    RootOption,
+    fresh_workspace,
+    label_option,
+    print_json,
+)
 from relatix.errors import UsageError
-from relatix.graph import Direction
-
-if TYPE_CHECKING:
-    from relatix.queries.flow import Flow
-    from relatix.queries.neighborhood import Neighborhood
-    from relatix.workspace import Workspace
-
+from relatix.graph import Direction, GraphView
+from relatix.operations.escaping import one_line
+from relatix.operations.operation import Operation
 
 Format = Literal["terminal", "mermaid", "dot"]
 
@@ -35,9 +36,8 @@ def command(
         Direction | None,
         typer.Option(help="What leads to A, what A leads to, or both. [default: both]"),
     ] = None,
-    label: Annotated[
-        list[str] | None,
-        typer.Option("--label", metavar="LABEL", help="Follow only this label. May be repeated."),
+    labels: Annotated[
+        list[str] | None, label_option("Follow only this label, such as calls. May be repeated.")
     ] = None,
     limit: Annotated[
         int | None,
@@ -46,10 +46,10 @@ def command(
     possible: Annotated[
         bool, typer.Option("--possible", help="List the possible callers, not only their number.")
     ] = False,
-    format_: Annotated[
+    format: Annotated[
         Format, typer.Option("--format", help="Draw it here, or write it for another tool.")
     ] = "terminal",
-    json: JsonOption = False,
+    as_json: JsonOption = False,
     root: RootOption = None,
     db: DbOption = None,
 ) -> None:
@@ -65,37 +65,37 @@ def command(
     """
     from relatix.operations.show import FLOW, NEIGHBORHOOD
 
-    if json and format_ != "terminal":
-        raise UsageError(f"--json and --format {format_} exclude each other; give one")
-    if other is not None and direction is not None:
-        raise UsageError("--direction is for one name; paths always lead from A to B")
-    shared = {"depth": depth, "labels": label, "limit": limit}
+    if as_json and format != "terminal":
+        raise UsageError(f"--json and --format {format} exclude each other; give one")
+    if other is not None and (direction or possible):
+        raise UsageError("--direction and --possible are for one name, not for paths from A to B")
+    operation: Operation[Any, Any] = NEIGHBORHOOD if other is None else FLOW
+    given: dict[str, Any] = {"depth": depth, "labels": labels, "limit": limit}
     if other is None:
-        around = NEIGHBORHOOD.parse(
-            {"symbol": name, "direction": direction, "possible": possible} | shared
-        )
-        with fresh_workspace(root, db) as workspace:
-            _print(workspace, NEIGHBORHOOD.run(workspace, around), format_, json=json)
+        given |= {"symbol": name, "direction": direction, "possible": possible}
     else:
-        between = FLOW.parse({"from": name, "to": other} | shared)
-        with fresh_workspace(root, db) as workspace:
-            _print(workspace, FLOW.run(workspace, between), format_, json=json)
+        given |= {"from": name, "to": other}
+    arguments = operation.parse(given)
+    with fresh_workspace(root, db) as workspace:
+        shown = operation.run(workspace, arguments)
+        view = workspace.graph.view()
+        if as_json:
+            print_json(shown)
+        elif format == "terminal":
+            from relatix.cli.views.show import print_shown
+
+            print_shown(shown)
+        else:
+            from relatix.exports.formats import documents
+            from relatix.exports.output import write_documents
+            from relatix.exports.selection import Selection
+
+            write_documents(documents(format, Selection(*shown.drawing().records(view))), None)
+        if labels and other is None and not shown.groups:
+            _name_labels(view, shown.node.id)
 
 
-def _print(
-    workspace: Workspace, shown: Neighborhood | Flow, format_: Format, *, json: bool
-) -> None:
-    if json:
-        print_json(shown)
-    elif format_ == "terminal":
-        from relatix.cli.console import console
-        from relatix.cli.views.show import print_shown
-
-        print_shown(console(), shown)
-    else:
-        from relatix.exports.dot import dot
-        from relatix.exports.mermaid import mermaid
-
-        write = mermaid if format_ == "mermaid" else dot
-        lines = write(*shown.drawing().records(workspace.graph.view()))
-        sys.stdout.buffer.writelines(line.encode() for line in lines)
+def _name_labels(view: GraphView, node_id: str) -> None:
+    """Any text is a valid label, so a misspelt one can only be pointed out."""
+    if labels := sorted({edge.label for edge in view.edges(node_id, "both")}):
+        print(one_line(f"Its edges have the labels: {', '.join(labels)}"), file=sys.stderr)

@@ -6,7 +6,7 @@ from relatix.cli.options import (
     JsonOption,
     LimitOption,
     RootOption,
-    fresh_workspace,
+    ask,
     print_json,
 )
 from relatix.limits import PAGE_ROWS
@@ -31,9 +31,7 @@ def command(
     """
     from relatix.operations.status import STATUS
 
-    arguments = STATUS.parse({"limit": limit, "cursor": cursor})
-    with fresh_workspace(root, db) as workspace:
-        status = STATUS.run(workspace, arguments)
+    status = ask(STATUS, {"limit": limit, "cursor": cursor}, root, db)
     if as_json:
         print_json(status)
     else:

@@ -7,9 +7,8 @@ from typing import Literal
 from platformdirs import user_config_path
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Client:
-    title: str
     file: str | None
     """The settings file within a project, or None for Claude Desktop's one file per user."""
     syntax: Literal["json", "jsonc", "toml"]
@@ -29,47 +28,42 @@ class Client:
 
 CLIENTS = {
     "claude-code": Client(
-        "Claude Code",
-        ".mcp.json",
-        "json",
-        "mcpServers",
-        "CLAUDE.md",
-        "Start `claude` in this project and approve the server when it asks.",
+        file=".mcp.json",
+        syntax="json",
+        table="mcpServers",
+        instructions_file="CLAUDE.md",
+        next_step="Start `claude` in this project and approve the server when it asks.",
     ),
     "claude-desktop": Client(
-        "Claude Desktop",
-        None,
-        "json",
-        "mcpServers",
-        "CLAUDE.md",
-        "Quit Claude Desktop and open it again.",
+        file=None,
+        syntax="json",
+        table="mcpServers",
+        instructions_file="CLAUDE.md",
+        next_step="Quit Claude Desktop and open it again.",
     ),
     "cursor": Client(
-        "Cursor",
-        ".cursor/mcp.json",
-        "jsonc",
-        "mcpServers",
-        "AGENTS.md",
-        "Turn the server on in Cursor's MCP settings.",
+        file=".cursor/mcp.json",
+        syntax="jsonc",
+        table="mcpServers",
+        instructions_file="AGENTS.md",
+        next_step="Turn the server on in Cursor's MCP settings.",
         root_variable="${workspaceFolder}",
     ),
     "vscode": Client(
-        "VS Code",
-        ".vscode/mcp.json",
-        "jsonc",
-        "servers",
-        "AGENTS.md",
-        "In VS Code, run `MCP: List Servers` and start the server.",
+        file=".vscode/mcp.json",
+        syntax="jsonc",
+        table="servers",
+        instructions_file="AGENTS.md",
+        next_step="In VS Code, run `MCP: List Servers` and start the server.",
         root_variable="${workspaceFolder}",
         names_transport=True,
     ),
     "codex": Client(
-        "Codex",
-        ".codex/config.toml",
-        "toml",
-        "mcp_servers",
-        "AGENTS.md",
-        "Start `codex` in this project and mark the project as trusted.",
+        file=".codex/config.toml",
+        syntax="toml",
+        table="mcp_servers",
+        instructions_file="AGENTS.md",
+        next_step="Start `codex` in this project and mark the project as trusted.",
     ),
 }
 DEFAULT_CLIENT = "claude-code"

@@ -5,7 +5,7 @@ import shlex
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,7 @@ def uninstall(root: Path, clients: list[Client]) -> list[Edit]:
     removals = clients or list(dict.fromkeys([CLIENTS[DEFAULT_CLIENT], *set_up]))
     edits = [_remove_server(root, client) for client in removals]
 
-    in_use = {c.instructions_file for c in set_up if c.file and c not in removals}
+    in_use = {kept.instructions_file for kept in set_up if kept.file and kept not in removals}
     unused = [
         client
         for client in clients or CLIENTS.values()
@@ -118,7 +118,7 @@ def _server_name(servers: dict[str, Any], root: Path, client: Client) -> str:
         if name.startswith(SERVER_NAME) and str(root) in _arguments(server):
             return name
     long_name = f"{SERVER_NAME}-{re.sub('[^A-Za-z0-9]+', '-', root.name)[:20]}"
-    names = ({0: SERVER_NAME, 1: long_name}.get(n, f"{long_name}-{n}") for n in count())
+    names = chain([SERVER_NAME, long_name], (f"{long_name}-{number}" for number in count(2)))
     return next(name for name in names if name not in servers)
 
 

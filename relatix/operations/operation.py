@@ -33,7 +33,8 @@ class Operation(Generic[ArgumentsT, ResultT]):
     description: str
     arguments: type[ArgumentsT]
     run: Callable[[Workspace, ArgumentsT], ResultT]
-    text: Callable[[ResultT], str]
+    text: Callable[[ResultT], str] = lambda _: ""
+    """What an agent reads. Only tools and writes, which the dashboard previews, need it."""
     toolset: Toolset | None = None
     effect: Effect = "read"
     may_name_code: Callable[[ArgumentsT], bool] | None = None

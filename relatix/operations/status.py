@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from relatix.limits import PAGE_ROWS
-from relatix.operations.escaping import one_line
 from relatix.operations.operation import Operation
 from relatix.operations.paging import Cursor, Limit, Page, paginate
 
@@ -121,38 +120,8 @@ def _index_status(indexer: Indexer, page: StatusArguments) -> IndexStatus:
         unsupported=stats.unsupported,
         skipped=skipped,
         partly_read=len(problems) - skipped,
-        problems=paginate(
-            problems, lambda row: row, _problem_line, limit=page.limit, cursor=page.cursor
-        ),
+        problems=paginate(problems, lambda row: row, repr, limit=page.limit, cursor=page.cursor),
     )
-
-
-def counted(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
-
-
-def _problem_line(problem: ProblemFile) -> str:
-    return one_line(f"- {problem.path}: {problem.outcome()}, {problem.reason}")
-
-
-def _status_text(result: Status) -> str:
-    notes = result.notes
-    lines = [
-        f"Notes in {notes.path or 'memory'}: {notes.nodes:,} nodes, {notes.edges:,} edges, "
-        f"{notes.memories:,} memories"
-    ]
-    if found := result.index:
-        lines.append(f"Index in {found.path}: {found.files:,} files")
-        lines += [f"Nodes: {counted(found.nodes)}", f"Edges: {counted(found.edges)}"]
-        lines += [
-            f"{language.name}: {language.files:,} files, "
-            f"{language.calls - language.unresolved_calls:,} of {language.calls:,} calls resolved"
-            for language in found.languages
-        ]
-        if found.unsupported:
-            lines.append(f"Not supported: {counted(found.unsupported)}")
-        lines += [*map(_problem_line, found.problems.rows), *found.problems.footer()]
-    return "\n".join(map(one_line, lines))
 
 
 STATUS = Operation(
@@ -160,5 +129,4 @@ STATUS = Operation(
     description="Where the index and the notes are, what they hold, and which files had problems.",
     arguments=StatusArguments,
     run=status,
-    text=_status_text,
 )

@@ -124,7 +124,8 @@ class Api:
                 state = {"error": failure_message(error)}
             if state != sent:
                 yield json.dumps(sent := state)
-            spent = (time.monotonic() - started) * ("indexing" not in state)
+            # Waiting for a build is not work, and needs no rest.
+            spent = 0 if "indexing" in state else time.monotonic() - started
             await asyncio.sleep(max(_POLL_SECONDS, spent * _REST_PER_POLL))
 
     def _version(self) -> str:

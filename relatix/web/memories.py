@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from relatix.memory.recall import recall, recall_lines
+from relatix.memory.recall import recall
 from relatix.operations.memory import REVIEW_MEMORY, ReviewRequest
 from relatix.operations.operation import Operation
 from relatix.operations.paging import Cursor
@@ -21,12 +21,10 @@ RECALL = Operation(
     description="The memories about one node.",
     arguments=RecallQuery,
     run=lambda workspace, query: recall(workspace, [query.id]),
-    text=lambda recalled: "\n".join(recall_lines(recalled)),
 )
 FINDINGS = Operation(
     name="findings",
     description="What review_memory lists when it is given no action.",
     arguments=FindingsQuery,
     run=lambda workspace, query: REVIEW_MEMORY.run(workspace, ReviewRequest(cursor=query.cursor)),
-    text=REVIEW_MEMORY.text,
 )

@@ -38,7 +38,7 @@ def rehearsal_of(operation: Operation[Any, Any]) -> Operation[Any, Preview]:
         destructive = operation.effect == "destroy"
         return Preview(text, nodes - nodes_before, edges - edges_before, changes, destructive)
 
-    return dataclasses.replace(operation, run=rehearse, text=lambda preview: preview.text)
+    return dataclasses.replace(operation, run=rehearse)
 
 
 def _counts(graphs: tuple[Graph, Graph]) -> tuple[int, int]:

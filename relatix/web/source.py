@@ -84,5 +84,4 @@ SOURCE = Operation(
     description="The source of a file or a symbol.",
     arguments=SourceQuery,
     run=_source,
-    text=lambda source: f"{len(source.lines)} lines of {source.node.id}",
 )

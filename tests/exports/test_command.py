@@ -98,6 +98,13 @@ def test_csv_is_a_folder_of_two_files(root, run_relatix, tmp_path):
     assert ends == {node["id:ID"] for node in nodes}
 
 
+def test_the_file_name_picks_the_format_unless_one_is_given(root, run_relatix, tmp_path):
+    run_relatix("export", "-o", tmp_path / "a.dot", cwd=root)
+    assert (tmp_path / "a.dot").read_text("utf-8").startswith("digraph")
+    run_relatix("export", "-o", tmp_path / "a.dot", "-f", "jsonl", cwd=root)
+    assert (tmp_path / "a.dot").read_text("utf-8").startswith('{"kind"')
+
+
 def test_the_output_is_utf_8_in_any_terminal(root, run_relatix):
     done = run_relatix("export", "-f", "mermaid", cwd=root, env={"PYTHONIOENCODING": "cp1252"})
     assert "円" in done.stdout

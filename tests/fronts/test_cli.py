@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from docs.make_reference import pages
-from relatix.cli.app import COMMAND_MODULES
+from relatix.cli.app import COMMANDS
 
 
 @pytest.fixture(scope="module")
@@ -21,15 +21,24 @@ def project(make_project):
     )
 
 
-def test_help_lists_every_command(run_relatix, home):
-    listed = run_relatix("--help", cwd=home).stdout.partition("Commands:")[2]
-    assert [line.split()[0] for line in listed.strip().splitlines()] == list(COMMAND_MODULES)
+def test_help_lists_every_command_on_one_whole_line(run_relatix, home):
+    def listed(*group):
+        done = run_relatix(*group, "--help", cwd=home, env={"COLUMNS": "80"})
+        return done.stdout.partition("Commands:")[2].strip()
+
+    assert [line.split()[0] for line in listed().splitlines()] == list(COMMANDS)
+    assert "..." not in listed() + listed("explore") + listed("memory")
     assert run_relatix("--version", cwd=home).stdout.startswith("relatix ")
     assert "Did you mean 'show'?" in run_relatix("shwo", cwd=home, status=2).stderr
 
 
 def test_the_shell_completes_commands_and_options(run_relatix, home):
-    for words, expected in ("relatix fi", "find"), ("relatix find --cur", "--cursor"):
+    for words, expected in {
+        "relatix fi": "find",
+        "relatix find --cur": "--cursor",
+        "relatix install --client cu": "cursor",
+        "relatix show --label ca": "calls",
+    }.items():
         asked = {"COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
         done = run_relatix(cwd=home, env=asked | {"_RELATIX_COMPLETE": "complete_bash"})
         assert done.stdout.split() == [expected]
@@ -51,6 +60,30 @@ def test_find_by_name_type_and_prop(project, run_relatix):
     assert ids("total", "--limit", "1", "--cursor", "1") == (["cart.py::Cart.total"], 2)
     assert ids("--type", "class", "path=cart.py") == (["cart.py::Cart"], 1)
     assert "give a name" in run_relatix("find", cwd=project, status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["find total", "search total", "memory search"])
+def test_every_list_says_how_to_go_on_and_when_a_cursor_is_past_its_end(
+    make_project, run_relatix, command
+):
+    root = make_project({"a.py": "def total(): pass\n", "b.py": "def total(): pass\n"})
+    for text in ("Prices are in cents", "Refunds take a week"):
+        run_relatix("memory", "add", text, cwd=root)
+    first = run_relatix(*command.split(), "--limit", "1", cwd=root).stdout
+    assert "1 more; see --limit or --cursor 1" in first
+    assert "past the last row" in run_relatix(*command.split(), "--cursor", "9", cwd=root).stdout
+
+
+def test_a_folder_is_named_from_the_current_one_or_from_the_root(make_project, run_relatix):
+    root = make_project({"a/lib/x.py": "", "b/lib/y.py": ""}, repository=True)
+    for given, meant in {"lib": "a/lib", ".": "a", "b/lib": "b/lib", "../b": "b"}.items():
+        done = run_relatix("overview", given, cwd=root / "a")
+        assert done.stdout.startswith(f"{meant}: 1 file")
+
+
+def test_a_label_that_draws_nothing_is_answered_with_those_that_would(project, run_relatix):
+    done = run_relatix("show", "Cart", "--label", "call", cwd=project)
+    assert "Its edges have the labels: contains" in done.stderr
 
 
 def test_names_stay_text_on_any_pipe(project, run_relatix):

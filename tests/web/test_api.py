@@ -75,4 +75,4 @@ def test_a_long_file_comes_as_a_window_around_a_line(dashboard):
 def test_read_only_refuses_writes(start_dashboard):
     dashboard = start_dashboard("--read-only")
     assert "no such operation" in dashboard.call("add_node", id="a", confirmed=True)["error"]
-    assert dashboard.call("findings")["text"] == "Nothing to review."
+    assert dashboard.call("findings")["result"]["findings"]["total"] == 0

@@ -4,7 +4,6 @@ import posixpath
 
 from rich.text import Text
 
-from relatix.cli.console import one_line
 from relatix.cli.views.lanes import Cell, LaneRow, lay_out
 from relatix.cli.views.rows import Sheet
 from relatix.cli.views.theme import (
@@ -15,6 +14,7 @@ from relatix.cli.views.theme import (
     name_text,
     place_text,
 )
+from relatix.operations.escaping import one_line
 from relatix.queries.drawing import DrawnEdge, DrawnNode
 from relatix.queries.flow import Break, BrokenChain, Flow, nodes_counted
 from relatix.queries.links import heading

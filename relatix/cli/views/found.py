@@ -2,11 +2,14 @@
 
 from rich.text import Text
 
-from relatix.cli.console import console, one_line
+from relatix.cli.console import console
 from relatix.cli.views.rows import Sheet
+from relatix.cli.views.sections import add_footer
 from relatix.cli.views.theme import QUIET, location, name_text
+from relatix.operations.escaping import one_line
 from relatix.operations.graph_tools import Found
 from relatix.queries.drawing import drawn
+from relatix.queries.wording import counted
 
 
 def print_found(found: Found) -> None:
@@ -22,11 +25,8 @@ def print_found(found: Found) -> None:
             for name, value in node.props.items():
                 prop = Text.assemble((f"{one_line(name)}: ", QUIET), one_line(value))
                 sheet.row(Text(" " * (width + 4)), prop)
-    if not page.total:
-        summary = "No node matches exactly. relatix search takes fragments and plain words."
-    elif page.cursor:
-        summary = f"{len(page.rows):,} of {page.total:,} nodes. For more: --cursor {page.cursor}"
-    else:
-        summary = f"{page.total:,} node{'s' * (page.total != 1)}"
+    add_footer(sheet, page)
+    nothing = "No node matches exactly. `relatix search` takes fragments and plain words."
+    summary = counted(page.total, "node") if page.total else nothing
     sheet.row(text=Text(summary, QUIET))
     sheet.print()

@@ -2,10 +2,11 @@
 
 from rich.text import Text
 
-from relatix.cli.console import console, one_line
+from relatix.cli.console import console
 from relatix.cli.views.rows import Sheet
-from relatix.cli.views.sections import add_footer, add_heading
+from relatix.cli.views.sections import add_footer, add_heading, page_note
 from relatix.cli.views.theme import POSSIBLE, QUIET, label_style, location, name_text
+from relatix.operations.escaping import one_line
 from relatix.operations.impact import STOPPED, Changed, Impact, Reached, counted, short_name
 from relatix.operations.paging import Page
 from relatix.queries.drawing import DrawnNode
@@ -46,6 +47,8 @@ def print_impact(result: Impact) -> None:
             output.print(Text(f"\n{title}", "bold"))
             # Left to the terminal to wrap, so that it is still one line when copied.
             output.print(Text("\n".join(commands), "green"), soft_wrap=True)
+    if note := page_note(result.commands, "--cursor"):
+        output.print(note)
 
 
 def _add_change(sheet: Sheet, row: Changed) -> None:

@@ -1,17 +1,18 @@
 """The views of `relatix memory`, and of the memories that other views recall."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.text import Text
 
-from relatix.cli.console import console, one_line, visible
+from relatix.cli.console import console
+from relatix.cli.views.sections import page_note
 from relatix.cli.views.theme import QUIET
 from relatix.memory.records import Memory
 from relatix.memory.wording import details, warning
 from relatix.memory.writing import Added
+from relatix.operations.escaping import one_line, visible
 from relatix.operations.memory import (
     FoundMemories,
     Review,
@@ -19,7 +20,6 @@ from relatix.operations.memory import (
     finding_heading,
     review_heading,
 )
-from relatix.operations.paging import Page
 
 _STATE_STYLES = {"fresh": "cyan", "stale": "yellow", "orphaned": "red"}
 
@@ -46,12 +46,14 @@ def print_found(found: FoundMemories) -> None:
     for memory in page.rows:
         output.print(memory_card(memory), "")
     summary = f"{page.total:,} {'memory' if page.total == 1 else 'memories'}"
-    output.print(Text(summary + _rest(page) if page.total else "No memory found.", QUIET))
+    output.print(Text(summary if page.total else "No memory found.", QUIET))
+    if note := page_note(page):
+        output.print(note)
 
 
 def print_review(review: Review) -> None:
     output, findings = console(), review.findings.rows
-    output.print(Text(one_line(review_heading(review)) + _rest(review.findings), "bold"))
+    output.print(Text(one_line(review_heading(review)), "bold"))
     if review.memory:
         output.print(memory_card(review.memory))
     for finding in findings:
@@ -59,6 +61,8 @@ def print_review(review: Review) -> None:
         output.print(Text(f"\n{one_line(finding_heading(finding))}", f"bold {style}"))
         for memory in filter(None, (finding.memory, finding.other)):
             output.print(Indented(memory_card(memory)))
+    if note := page_note(review.findings):
+        output.print("", note, sep="\n")
     if any(finding.memory for finding in findings):
         advice = "\nSettle one with --confirm ID, --retire ID, or --reanchor ID --about NAME."
         output.print(Text(advice, QUIET))
@@ -88,7 +92,3 @@ def _body(memory: Memory) -> Iterator[RenderableType]:
         yield Indented(Text(one_line(f"{fact.subject} {fact.relation} {fact.object}")), "fact  ")
     if memory.state != "fresh":
         yield Text(one_line(warning(memory).strip(" []")), _STATE_STYLES[memory.state])
-
-
-def _rest(page: Page[Any]) -> str:
-    return f" (for more: --cursor {page.cursor})" if page.cursor else ""

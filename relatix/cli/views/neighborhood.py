@@ -2,7 +2,6 @@
 
 from rich.text import Text
 
-from relatix.cli.console import one_line
 from relatix.cli.views.rows import Sheet
 from relatix.cli.views.theme import (
     FRAME,
@@ -12,6 +11,7 @@ from relatix.cli.views.theme import (
     name_text,
     place_text,
 )
+from relatix.operations.escaping import one_line
 from relatix.queries.drawing import DrawnNode
 from relatix.queries.links import Side, heading
 from relatix.queries.neighborhood import Branch, Group, Neighborhood, Rest

@@ -2,11 +2,12 @@
 
 from rich.text import Text
 
-from relatix.cli.console import console, one_line
+from relatix.cli.console import console
 from relatix.cli.views.rows import Sheet
 from relatix.cli.views.sections import add_footer, add_heading
 from relatix.cli.views.theme import POSSIBLE, QUIET, location, name_text, place_text
 from relatix.operations import overview
+from relatix.operations.escaping import one_line
 from relatix.operations.paging import Page
 from relatix.queries.drawing import DrawnNode
 from relatix.queries.overview.cycles import Cycle

@@ -2,10 +2,11 @@
 
 from rich.text import Text
 
-from relatix.cli.console import console, one_line
+from relatix.cli.console import console
 from relatix.cli.views.rows import Sheet
 from relatix.cli.views.sections import add_footer
 from relatix.cli.views.theme import QUIET, name_text, place_text
+from relatix.operations.escaping import one_line
 from relatix.operations.search import Found, heading
 from relatix.queries.drawing import DrawnNode
 

@@ -16,6 +16,13 @@ def add_heading(sheet: Sheet, title: str, detail: str = "", *, first: bool = Fal
 
 
 def add_footer(sheet: Sheet, page: Page[Any]) -> None:
+    if note := page_note(page):
+        sheet.row(Text("  "), note)
+
+
+def page_note(page: Page[Any], see: str = "--limit or --cursor") -> Text:
+    """How to get what the page leaves out. It is empty on the last page."""
     if page.cursor:
         rest = page.total - page.offset - len(page.rows)
-        sheet.row(Text("  "), Text(f"{rest:,} more; see --limit or --cursor {page.cursor}", QUIET))
+        return Text(f"{rest:,} more; see {see} {page.cursor}", QUIET)
+    return Text("The cursor is past the last row." if page.total and not page.rows else "", QUIET)

@@ -1,7 +1,6 @@
 """Either answer of `show`, with the memories on what it draws."""
 
-from rich.console import Console
-
+from relatix.cli.console import console
 from relatix.cli.views.flow import draw_flow
 from relatix.cli.views.neighborhood import draw_neighborhood
 from relatix.cli.views.recalled import print_recalled
@@ -10,11 +9,12 @@ from relatix.queries.flow import Flow
 from relatix.queries.neighborhood import Neighborhood
 
 
-def print_shown(console: Console, shown: Neighborhood | Flow) -> None:
-    sheet = Sheet(console)
+def print_shown(shown: Neighborhood | Flow) -> None:
+    output = console()
+    sheet = Sheet(output)
     if isinstance(shown, Flow):
         draw_flow(sheet, shown)
     else:
         draw_neighborhood(sheet, shown)
     sheet.print()
-    print_recalled(console, shown.memories)
+    print_recalled(output, shown.memories)

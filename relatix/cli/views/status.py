@@ -3,8 +3,11 @@
 from rich.console import Console
 from rich.text import Text
 
-from relatix.cli.console import console, one_line
-from relatix.operations.status import Indexed, IndexStatus, ProblemFile, Status, counted
+from relatix.cli.console import console
+from relatix.cli.views.sections import page_note
+from relatix.operations.escaping import one_line
+from relatix.operations.status import Indexed, IndexStatus, ProblemFile, Status
+from relatix.queries.wording import counted
 
 _PROBLEMS_IN_A_SUMMARY = 20
 _LABEL_WIDTH = 13
@@ -14,16 +17,16 @@ _BAR_WIDTH = 20
 def print_indexed(indexed: Indexed, seconds: float) -> None:
     out, found = console(), indexed.index
     if indexed.rebuilt:
-        headline = f"Indexed {_several(found.files, 'file')}"
+        headline = f"Indexed {counted(found.files, 'file')}"
     elif indexed.changed_files:
-        headline = f"Updated {indexed.changed_files:,} of {_several(found.files, 'file')}"
+        headline = f"Updated {indexed.changed_files:,} of {counted(found.files, 'file')}"
     else:
-        headline = f"Up to date: {_several(found.files, 'file')}"
+        headline = f"Up to date: {counted(found.files, 'file')}"
     nodes, edges = sum(found.nodes.values()), sum(found.edges.values())
-    sizes = f": {_several(nodes, 'node')}, {_several(edges, 'edge')}"
+    sizes = f": {counted(nodes, 'node')}, {counted(edges, 'edge')}"
     out.print(Text.assemble((headline, "bold green"), (f" in {seconds:.1f} s", "dim"), sizes))
     if found.languages:
-        _field(out, "Languages", counted({each.name: each.files for each in found.languages}))
+        _field(out, "Languages", _tally({each.name: each.files for each in found.languages}))
     else:
         _field(out, "Note", f"{indexed.root} has no source file that is supported and not ignored")
     _unsupported(out, found)
@@ -38,13 +41,13 @@ def print_status(status: Status) -> None:
     if status.root and found:
         _field(out, "Root", status.root)
         _field(out, "Index", found.path, f"{found.bytes / 1e6:,.1f} MB")
-    held = [_several(notes.nodes, "node"), _several(notes.edges, "edge")]
+    held = [counted(notes.nodes, "node"), counted(notes.edges, "edge")]
     held.append(f"{notes.memories:,} {'memory' if notes.memories == 1 else 'memories'}")
     _field(out, "Notes", notes.path or "in memory", ", ".join(held))
     if found is None:
         return
-    _field(out, "Nodes", f"{sum(found.nodes.values()):,}", counted(found.nodes))
-    _field(out, "Edges", f"{sum(found.edges.values()):,}", counted(found.edges))
+    _field(out, "Nodes", f"{sum(found.nodes.values()):,}", _tally(found.nodes))
+    _field(out, "Edges", f"{sum(found.edges.values()):,}", _tally(found.edges))
     _unsupported(out, found)
     if found.languages:
         _languages(out, found)
@@ -53,9 +56,8 @@ def print_status(status: Status) -> None:
         out.print()
         out.print(Text(f"{found.skipped:,} skipped, {found.partly_read:,} partly read", "bold"))
         _problems(out, page.rows)
-        if page.cursor:
-            more = page.total - page.offset - len(page.rows)
-            out.print(Text(f"  and {more:,} more; add --cursor {page.cursor}", "dim"))
+        if note := page_note(page):
+            out.print(note)
 
 
 def _languages(out: Console, found: IndexStatus) -> None:
@@ -73,8 +75,8 @@ def _languages(out: Console, found: IndexStatus) -> None:
 
 def _unsupported(out: Console, found: IndexStatus) -> None:
     if found.unsupported:
-        files = _several(sum(found.unsupported.values()), "file")
-        _field(out, "Unsupported", files, counted(found.unsupported))
+        files = counted(sum(found.unsupported.values()), "file")
+        _field(out, "Unsupported", files, _tally(found.unsupported))
 
 
 def _problems(out: Console, problems: list[ProblemFile]) -> None:
@@ -97,5 +99,5 @@ def _field(out: Console, label: str, value: str, detail: str = "") -> None:
     out.print(line, soft_wrap=True)
 
 
-def _several(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

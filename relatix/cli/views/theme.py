@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from relatix.cli.console import one_line
+from relatix.operations.escaping import one_line
 from relatix.queries.drawing import DrawnNode
 
 FRAME = "bright_black"
