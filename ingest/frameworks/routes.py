@@ -111,6 +111,8 @@ class WebFramework(Framework):
                 "line": str(route.line),
                 "name": f"{route.method} {route.pattern}",
             }
+            if route.takes_the_rest:
+                props["catch_all"] = "true"
             output.add_node(route.id, "route", props)
             output.add_edge(file.path, route.id, "contains")
             for handler in route.handlers or inline.add(route.id, route.call):

@@ -117,6 +117,30 @@ def test_routes(text, expected):
     assert [node.id.removeprefix("api.py::") for node in match_name(graph, text)] == expected
 
 
+def test_a_catch_all_route_serves_the_rest_of_a_url(make_project):
+    api = """
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/files/{path:path}")
+        def file(path): pass
+        @app.get("/files/{id}/size")
+        def size(id): pass
+        @app.get("/v1/users/{id}")
+        def user(id): pass
+    """
+    site = "const app = require('express')();\napp.get('/*', function page() {});\n"
+    expected = {
+        "GET /files/a/b/c.txt": "GET /files/{path}",
+        "GET /files/7/size": "GET /files/{id}/size",
+        "GET /v1/users/7/posts": "GET /*",
+        "GET /users/{id}": "GET /v1/users/{id}",
+    }
+    with Workspace.open(root=make_project({"api.py": api, "site.js": site})) as workspace:
+        workspace.refresh()
+        found = {url: resolve_name(workspace.graph, url).props["name"] for url in expected}
+    assert found == expected
+
+
 @pytest.fixture(scope="module")
 def polyglot(make_project):
     files = {
