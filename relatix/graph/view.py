@@ -264,8 +264,8 @@ class GraphView:
                 found.append(indexed_edge(source, target, label, lines))
         return found
 
-    def unresolved_callers(self, name: str) -> list[tuple[str, str]]:
-        """Each (caller, lines) that calls `name` on something of unknown type."""
+    def unresolved_callers(self, name: str) -> list[tuple[str, str, str]]:
+        """Each (caller, lines, caller's type) that calls `name` on something of unknown type."""
         return self.index.unresolved_callers(name) if self.index else []
 
     def unresolved_calls(self, caller: str) -> list[tuple[str, str]]:

@@ -101,7 +101,7 @@ def possible_callers(graph: GraphView, node: Node, proven: Collection[str] = ())
     hops = {hop.far: hop for hop in possible_hops(graph, node.id, "in")}
     if node.type in (*CALLABLE_TYPES, "class"):
         can_call = language_check(graph, node)
-        for caller, lines in graph.unresolved_callers(node.props.get("name", "")):
+        for caller, lines, _ in graph.unresolved_callers(node.props.get("name", "")):
             if caller not in proven and caller not in hops and can_call(file_of(caller)):
                 hops[caller] = Hop(caller, "in", "calls", lines, True)
     return [hop for caller, hop in hops.items() if caller not in proven]

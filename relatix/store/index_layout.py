@@ -20,6 +20,7 @@ FOLDER = b"D"  # folder -> its listing, which the indexer encodes
 LISTING_PROBLEM = b"E"  # path -> Problem met while listing its folder
 FACTS = b"F"  # path -> facts
 SOURCE = b"H"  # path -> Source
+MANIFEST = b"M"  # path -> nothing
 PROBLEM = b"P"  # path -> Problem
 PROVIDER = b"S"  # shared key, path -> nothing
 STATE = b"Z"  # -> State
@@ -34,32 +35,29 @@ NODE = b"n"  # id -> NodeRecord
 OUTGOING = b"o"  # source, path -> links that the file gives to a node of another
 POSSIBLE_OUTGOING = b"p"  # source, path -> links
 POSSIBLE_INCOMING = b"q"  # target, path -> links
-SHARED_NODE = b"s"  # id, path -> NodeHead of a node that several files may give
+SHARED_NODE = b"s"  # id, path -> NodeRecord, without lists, of a node that several files give
 TYPE = b"t"  # type, path -> ids
-UNRESOLVED = b"u"  # name, path -> (caller, lines) pairs
+UNRESOLVED = b"u"  # name, path -> UnresolvedCalls
+_RUNS_OF_LISTS = (INCOMING, NAME, OUTGOING, POSSIBLE_OUTGOING, POSSIBLE_INCOMING, TYPE, UNRESOLVED)
 
 Rows = dict[bytes, bytes]
 Link = tuple[str, str, str, str]
 """The other end's id, the label, the lines, and the other end's type if the file knew it."""
+UnresolvedCall = tuple[str, str, str]
+"""The caller's id, the lines, and the caller's type."""
 
 encode = msgspec.msgpack.Encoder().encode
-
-
-class NodeHead(msgspec.Struct, array_like=True, gc=False):
-    """The start of a node's record, which decodes without its edges."""
-
-    type: str
-    props: dict[str, str]
+_NONE = msgspec.Raw(encode([]))
 
 
 class NodeRecord(msgspec.Struct, array_like=True, gc=False):
-    """A node with all that its own file says about it, each part decoded only if needed."""
+    """A node with all that its own file says about it. Each list is decoded only if needed."""
 
     type: str
-    props: msgspec.Raw
-    outgoing: msgspec.Raw
-    incoming: msgspec.Raw
-    unresolved: msgspec.Raw
+    props: dict[str, str]
+    outgoing: msgspec.Raw = _NONE
+    incoming: msgspec.Raw = _NONE
+    unresolved: msgspec.Raw = _NONE
 
 
 class Source(msgspec.Struct, array_like=True, gc=False):
@@ -112,6 +110,8 @@ def source_rows(path: str, content_hash: int, extraction: Extraction) -> Rows:
     rows = {key(SOURCE, path): encode(source)}
     if has_facts:
         rows[key(FACTS, path)] = extraction.facts
+    if has_facts and not extraction.language:
+        rows[key(MANIFEST, path)] = b""
     if extraction.problem:
         rows[key(PROBLEM, path)] = encode(Problem(extraction.problem, skipped=not has_facts))
     for shared in extraction.shares:
@@ -122,7 +122,7 @@ def source_rows(path: str, content_hash: int, extraction: Extraction) -> Rows:
 def source_keys(path: str, source: Source) -> list[bytes]:
     """Every key that `source_rows` can have given."""
     providers = [run_prefix(PROVIDER, shared) + path.encode() for shared in source.shares]
-    return [key(SOURCE, path), key(FACTS, path), key(PROBLEM, path), *providers]
+    return [*(key(table, path) for table in (SOURCE, FACTS, MANIFEST, PROBLEM)), *providers]
 
 
 def graph_rows(
@@ -132,18 +132,7 @@ def graph_rows(
     owner = b"\0" + path.encode()
     rows: Rows = {key(GRAPH_PROBLEM, path): encode(Problem(problem, False))} if problem else {}
     records: dict[str, tuple[str, dict[str, str], list[Link], list[Link], list[object]]] = {}
-    runs: dict[bytes, defaultdict[str, list[object]]] = {
-        table: defaultdict(list)
-        for table in (
-            INCOMING,
-            NAME,
-            OUTGOING,
-            POSSIBLE_OUTGOING,
-            POSSIBLE_INCOMING,
-            TYPE,
-            UNRESOLVED,
-        )
-    }
+    runs = {table: defaultdict[str, list[object]](list) for table in _RUNS_OF_LISTS}
 
     own_prefix = path + "::"
     by_name, by_type = runs[NAME], runs[TYPE]
@@ -182,8 +171,9 @@ def graph_rows(
 
     unresolved = runs[UNRESOLVED]
     for caller, name, lines in graph.unresolved:
-        unresolved[name].append((caller, lines))
-        if caller_record := record_of(caller):
+        caller_record = record_of(caller)
+        unresolved[name].append((caller, lines, caller_record[0] if caller_record else ""))
+        if caller_record:
             caller_record[4].append((name, lines))
 
     for node_id, record in records.items():

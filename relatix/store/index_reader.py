@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,18 +12,18 @@ from msgspec.msgpack import Decoder
 from ingest.results import EdgeRow, NodeRow
 from relatix.store import index_layout as layout
 from relatix.store.failures import StoreDamaged
-from relatix.store.index_layout import Link, Problem, key, run_prefix, subject_of
+from relatix.store.index_layout import Link, Problem, UnresolvedCall, key, run_prefix, subject_of
 from relatix.store.index_store import IndexDatabase
 from relatix.store.rows import Page, Row, Rows
 
 _CACHED_NODES = 65_536
 _CACHED_NAMES = 4_096
 
-_head = Decoder(layout.NodeHead).decode
 _record = Decoder(layout.NodeRecord).decode
 _links = Decoder(list[Link]).decode
 _ids = Decoder(list[str]).decode
 _pairs = Decoder(list[tuple[str, str]]).decode
+_unresolved = Decoder(list[UnresolvedCall]).decode
 _number = Decoder(int).decode
 _source = Decoder(layout.Source).decode
 _problem = Decoder(Problem).decode
@@ -64,10 +64,10 @@ class IndexReader(Rows):
         state = database.get(layout.STATE) if database else None
         self.database = database
         self.state = _state(state) if state else layout.State()
-        self._head = lru_cache(_CACHED_NODES)(self._read_head)
+        self._record = lru_cache(_CACHED_NODES)(self._read_record)
+        self._few_subjects = cache(self._read_few_subjects)
         self.outgoing = lru_cache(_CACHED_NODES)(self._read_outgoing)
         self.incoming = lru_cache(_CACHED_NODES)(self._read_incoming)
-        self.possible_incoming = lru_cache(_CACHED_NODES)(self._read_possible_incoming)
         self.unresolved_callers = lru_cache(_CACHED_NAMES)(self._read_unresolved_callers)
 
     @property
@@ -81,12 +81,20 @@ class IndexReader(Rows):
         return self.database.folder.parent if self.database else None
 
     def node(self, node_id: str) -> tuple[str, dict[str, str]] | None:
-        head = self._head(node_id)
-        return (head.type, dict(head.props)) if head else None
+        record = self._record(node_id)
+        return (record.type, dict(record.props)) if record else None
 
     def node_type(self, node_id: str) -> str | None:
-        head = self._head(node_id)
-        return head.type if head else None
+        record = self._record(node_id)
+        return record.type if record else None
+
+    def prop(self, node_id: str, name: str) -> str:
+        """Empty if the node or the prop is absent."""
+        record = self._record(node_id)
+        return record.props.get(name, "") if record else ""
+
+    def possible_incoming(self, node_id: str) -> list[Link]:
+        return _merged(self._run_of_links(layout.POSSIBLE_INCOMING, node_id))
 
     def possible_outgoing(self, node_id: str) -> list[Link]:
         return _merged(self._run_of_links(layout.POSSIBLE_OUTGOING, node_id))
@@ -113,8 +121,8 @@ class IndexReader(Rows):
         """In the order of their files."""
         for _, value in self.scan(run_prefix(layout.TYPE, node_type)):
             yield from sorted(_ids(value))
-        if f"nodes {node_type}" not in self.state.counts:
-            yield from (row[0] for row in self._shared_nodes() if row[1] == node_type)
+        # The id of a node that several files give starts with its type.
+        yield from (row[0] for row in self._shared_nodes(f"{node_type}:") if row[1] == node_type)
 
     def count_of_type(self, node_type: str) -> int:
         counted = self.state.counts.get(f"nodes {node_type}")
@@ -158,6 +166,10 @@ class IndexReader(Rows):
         """The XXH3-64 hash of the bytes of each source file and manifest."""
         rows = self.scan(layout.SOURCE)
         return {row_key[1:].decode(): _source(value).content_hash for row_key, value in rows}
+
+    def manifests(self) -> list[str]:
+        """The paths of the manifests, and of the marker of each nested repository."""
+        return [row_key[1:].decode() for row_key, _ in self.scan(layout.MANIFEST)]
 
     def graph_digests(self) -> dict[str, int]:
         """For each file, a number that changes whenever its nodes or edges do."""
@@ -227,16 +239,12 @@ class IndexReader(Rows):
             raise damage
         return self.database
 
-    def _read_head(self, node_id: str) -> layout.NodeHead | None:
+    def _read_record(self, node_id: str) -> layout.NodeRecord | None:
         value = self.get(key(layout.NODE, node_id))
         if value is None:
             prefix = run_prefix(layout.SHARED_NODE, node_id)
             row = self._first(prefix, prefix)
             value = row[1] if row else None
-        return _head(value) if value else None
-
-    def _record(self, node_id: str) -> layout.NodeRecord | None:
-        value = self.get(key(layout.NODE, node_id))
         return _record(value) if value else None
 
     def _read_outgoing(self, node_id: str) -> list[Link]:
@@ -252,19 +260,23 @@ class IndexReader(Rows):
         # Only a link from a node of another file, whose type is unknown, can be given twice.
         return links if all(link[3] for link in links) else _merged(links)
 
-    def _read_possible_incoming(self, node_id: str) -> list[Link]:
-        return _merged(self._run_of_links(layout.POSSIBLE_INCOMING, node_id))
-
-    def _read_unresolved_callers(self, name: str) -> list[tuple[str, str]]:
-        """Each (caller, lines) that calls `name` on something of unknown type."""
+    def _read_unresolved_callers(self, name: str) -> list[UnresolvedCall]:
+        """Who calls `name` on something of unknown type."""
         rows = self.scan(run_prefix(layout.UNRESOLVED, name))
-        return [pair for _, value in rows for pair in _pairs(value)]
+        return [call for _, value in rows for call in _unresolved(value)]
 
     def _run_of_links(self, table: bytes, node_id: str) -> list[Link]:
         links: list[Link] = []
-        for _, value in self.scan(run_prefix(table, node_id)):
-            links += _links(value)
+        subjects = self._few_subjects(table)
+        if subjects is None or node_id in subjects:
+            for _, value in self.scan(run_prefix(table, node_id)):
+                links += _links(value)
         return links
+
+    def _read_few_subjects(self, table: bytes) -> set[str] | None:
+        """All that a nearly empty table is about, which spares a walk a seek at every node."""
+        rows, following = self.page(table, table)
+        return None if following else {subject_of(row_key) for row_key, _ in rows}
 
     def _lent_links(self) -> Iterator[tuple[str, list[Link]]]:
         """The outgoing links that files give to nodes which are not their own, by source."""
@@ -280,15 +292,15 @@ class IndexReader(Rows):
     def _shared_nodes(self, id_prefix: str = "") -> Iterator[NodeRow]:
         start = prefix = key(layout.SHARED_NODE, id_prefix)
         while row := self._first(prefix, start):
-            node_id, head = subject_of(row[0]), _head(row[1])
-            yield node_id, head.type, head.props
+            node_id, record = subject_of(row[0]), _record(row[1])
+            yield node_id, record.type, record.props
             # Step over the other files that give this node.
             start = key(layout.SHARED_NODE, node_id) + b"\1"
 
 
 def _node_row(row_key: bytes, value: bytes) -> NodeRow:
-    head = _head(value)
-    return row_key[1:].decode(), head.type, head.props
+    record = _record(value)
+    return row_key[1:].decode(), record.type, record.props
 
 
 def _merged(links: list[Link]) -> list[Link]:

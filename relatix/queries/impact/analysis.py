@@ -102,5 +102,5 @@ def _other_users(view: GraphView, gone: str) -> Iterator[Step]:
         if not edge.source.startswith("memory:") and edge.source in view:
             yield Step(False, 1, edge.source, edge.label, gone, "")
     owner, _, name = gone.partition("::")[2].rpartition(".")
-    for caller, lines in view.unresolved_callers(name) if owner and "/" not in owner else ():
+    for caller, lines, _ in view.unresolved_callers(name) if owner and "/" not in owner else ():
         yield Step(True, 1, caller, MAY_CALL, gone, lines)

@@ -78,7 +78,7 @@ def _earlier_contents(
 ) -> Iterator[tuple[str, bytes | None]]:
     """Each file that may have changed, in the root's repository and in those nested under it."""
     marker = f"/{REPOSITORY_MARKER}"
-    nested = [path[: -len(marker)] for path in index.file_hashes() if path.endswith(marker)]
+    nested = [path[: -len(marker)] for path in index.manifests() if path.endswith(marker)]
     repositories = {
         folder: repository
         for folder in ["", *nested]

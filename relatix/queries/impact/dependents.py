@@ -68,7 +68,7 @@ class Dependents:
         if node_id.startswith(BY_NAME):
             language, _, name = node_id[1:].partition(" ")
             can_call = language_check(self._code, Node(name, "method", {"language": language}))
-            for caller, lines in index.unresolved_callers(name):
+            for caller, lines, _ in index.unresolved_callers(name):
                 if can_call(file_of(caller)):
                     yield from self._at_lines(Hop(caller, MAY_CALL, lines, True))
             return

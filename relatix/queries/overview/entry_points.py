@@ -74,7 +74,7 @@ def _is_script(view: GraphView, root: Path, file: str) -> bool:
 
 
 def _declared_commands(view: GraphView, root: Path) -> Iterator[tuple[str, str]]:
-    for path in view.index.file_hashes() if view.index else ():
+    for path in view.index.manifests() if view.index else ():
         folder, name = posixpath.split(path)
         if name == "pyproject.toml":
             for command, target in _table(root, path, "project", "scripts").items():
