@@ -1,12 +1,13 @@
 """What a graph is made of, and what its queries return."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from typing import Generic, Literal, TypeVar
 
 import msgspec
 
 Direction = Literal["out", "in", "both"]
 Stopped = Literal["", "limit", "budget"]
+ItemT = TypeVar("ItemT")
 
 
 class Node(msgspec.Struct, frozen=True, gc=False):
@@ -49,6 +50,19 @@ class Paths(msgspec.Struct, frozen=True):
 
     def __len__(self) -> int:
         return len(self.paths)
+
+
+class Counted(msgspec.Struct, Generic[ItemT], frozen=True):
+    """Items whose number is known without reading them all. Iterate it once."""
+
+    items: Iterable[ItemT]
+    total: int
+
+    def __iter__(self) -> Iterator[ItemT]:
+        return iter(self.items)
+
+    def __len__(self) -> int:
+        return self.total
 
 
 class Mark(msgspec.Struct, frozen=True, omit_defaults=True):

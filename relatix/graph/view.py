@@ -12,15 +12,12 @@ from relatix.errors import UsageError
 from relatix.graph.checks import Props, check_name, checked_props, node_not_found
 from relatix.graph.notes import Notes
 from relatix.graph.paths import shortest_paths
-from relatix.graph.records import Direction, Edge, Neighbor, Node, Path, Paths
+from relatix.graph.records import Counted, Direction, Edge, Neighbor, Node, Path, Paths
 
 if TYPE_CHECKING:
     from relatix.store.index_reader import IndexReader
 
 Labels = Collection[str] | str | None
-
-ORPHANED = "orphaned"
-"""The type and origin shown for code that a note links to and this checkout does not have."""
 
 _OUTGOING = {"out": (True,), "in": (False,), "both": (True, False)}
 _ENDS = attrgetter("source", "target", "label")
@@ -124,19 +121,26 @@ class GraphView:
     ) -> list[Neighbor]:
         """The distinct nodes next to one, sorted by id, each with the edges that join them."""
         view = self.view()
-        check_name("node", node_id)
-        joining: dict[str, list[Edge]] = {}
-        for edge in view.edges(node_id, direction, label, orphans=True):
-            other = edge.target if edge.source == node_id else edge.source
-            joining.setdefault(other, []).append(edge)
-        if not joining:
-            view.require(node_id)
+        joining = view.edges_by_neighbor(node_id, direction, label)
         ids = sorted(joining)
         found = [
-            Neighbor(node or Node(other, ORPHANED, {}, ORPHANED), joining[other])
+            Neighbor(node or orphan(other), joining[other])
             for other, node in zip(ids, view.nodes(ids), strict=True)
         ]
         return [each for each in found if each.node.type == type] if type else found
+
+    def edges_by_neighbor(
+        self, node_id: str, direction: Direction, labels: Labels
+    ) -> dict[str, list[Edge]]:
+        """The edges at a node that exists, orphans included, by the id of their other end."""
+        check_name("node", node_id)
+        joining: dict[str, list[Edge]] = {}
+        for edge in self.edges(node_id, direction, labels, orphans=True):
+            other = edge.target if edge.source == node_id else edge.source
+            joining.setdefault(other, []).append(edge)
+        if not joining:
+            self.require(node_id)
+        return joining
 
     def paths(
         self,
@@ -188,22 +192,22 @@ class GraphView:
     def find(self, type: str | None = None, props: Props | None = None) -> list[Node]:
         """The nodes that have the type and all of the props, sorted by id."""
         view = self.view()
-        return list(filter(None, view.nodes(view.find_ids(type, props))))
+        return list(filter(None, view.nodes(sorted(view.find_ids(type, props)))))
 
-    def find_ids(self, type: str | None = None, props: Props | None = None) -> list[str]:
-        """Their ids alone. A search by type reads no node."""
+    def find_ids(self, type: str | None = None, props: Props | None = None) -> Counted[str]:
+        """Their ids alone, in a steady order. A search by type reads only those that are taken."""
         wanted = checked_props(props)
         if not type and not wanted:
             raise UsageError("at least one of type or props is required")
         if type:
             check_name("type", type)
         view = self.view()
+        if type and not wanted:
+            return view._ids_of_type(type)
         candidates = {
             *view._noted_candidates(type, wanted),
             *view._indexed_candidates(type, wanted),
         }
-        if not wanted:
-            return sorted(candidates)
 
         def fits(node: Node | None) -> bool:
             if node is None or type and node.type != type:
@@ -211,11 +215,12 @@ class GraphView:
             return wanted.items() <= node.props.items()
 
         # An overlay is also found by the type and props that its writer gave it.
-        return [
+        ids = [
             node.id
             for node in filter(None, view.nodes(sorted(candidates)))
             if fits(node) or node.origin == "both" and fits(view.notes.node(node.id))
         ]
+        return Counted(ids, len(ids))
 
     def all_nodes(self) -> Iterator[Node]:
         """Sorted by id."""
@@ -255,9 +260,10 @@ class GraphView:
 
     def possible_edges(self, node_id: str, direction: Direction = "out") -> list[Edge]:
         """Unproven hops with a known target, such as a call through a stored callable."""
+        if not self.index:
+            return []
         found = []
-        for outgoing in _sides(direction) if self.index else ():
-            assert self.index
+        for outgoing in _sides(direction):
             read = self.index.possible_outgoing if outgoing else self.index.possible_incoming
             for other, label, lines, _ in read(node_id):
                 source, target = (node_id, other) if outgoing else (other, node_id)
@@ -287,6 +293,16 @@ class GraphView:
             for other, label, lines, _ in links
             if wanted is None or label in wanted
         ]
+
+    def _ids_of_type(self, node_type: str) -> Counted[str]:
+        notes, index = self.notes, self.index
+        indexed = index.count_of_type(node_type) if index else 0
+        if not index or not indexed:
+            return Counted(notes.ids_of_type(node_type), notes.count_of_type(node_type))
+        written = [
+            each for each in notes.ids_of_type(node_type) if index.node_type(each) != node_type
+        ]
+        return Counted(heapq.merge(index.ids_of_type(node_type), written), indexed + len(written))
 
     def _noted_candidates(self, node_type: str | None, props: dict[str, str]) -> Iterable[str]:
         notes = self.notes
@@ -344,6 +360,11 @@ def _shortest(choices: list[Iterator[str]]) -> list[str]:
             ids.append(node_id)
 
 
+def orphan(node_id: str) -> Node:
+    """Stands for code that a note links to and this checkout does not have."""
+    return Node(node_id, "orphaned", {}, "orphaned")
+
+
 def indexed_edge(source: str, target: str, label: str, lines: str) -> Edge:
     return Edge(source, target, label, {"lines": lines} if lines else {}, "index")
 
@@ -363,6 +384,5 @@ def _overlaid_edge(indexed: Edge, note: Edge | None) -> Edge:
 
 def _united(indexed: list[Edge], written: list[Edge]) -> list[Edge]:
     notes = {_ENDS(edge): edge for edge in written}
-    return [_overlaid_edge(edge, notes.pop(_ENDS(edge), None)) for edge in indexed] + [
-        *notes.values()
-    ]
+    overlaid = [_overlaid_edge(edge, notes.pop(_ENDS(edge), None)) for edge in indexed]
+    return [*overlaid, *notes.values()]

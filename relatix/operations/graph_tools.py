@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from relatix.graph import Edge, GraphView, Node
 from relatix.graph.checks import check_name
 from relatix.graph.records import Direction
+from relatix.graph.view import orphan
 from relatix.limits import PAGE_ROWS
 from relatix.operations.operation import Operation
 from relatix.operations.paging import ROW_CHARACTERS, Cursor, Limit, Page, paginate, within_ceiling
@@ -110,10 +111,18 @@ def _query_neighbors(workspace: Workspace, query: NeighborsQuery) -> Neighbors:
     view = workspace.graph.view()
     check_name("node", query.node)
     node = resolve_name(view, query.node, workspace.root)
-    neighbors = view.neighbors(node.id, query.direction, query.label, query.type)
+    joining = view.edges_by_neighbor(node.id, query.direction, query.label)
+
+    def load(other: str) -> Node:
+        return view.node(other) or orphan(other)
+
+    def row(other: str) -> NeighborRow:
+        edges = joining[other]
+        return NeighborRow(load(other), edges, [*filter(workspace.is_stale, edges)])
+
     page = paginate(
-        neighbors,
-        lambda near: NeighborRow(near.node, near.edges, [*filter(workspace.is_stale, near.edges)]),
+        sorted(other for other in joining if not query.type or load(other).type == query.type),
+        row,
         lambda neighbor: _neighbor_row(node.id, neighbor),
         limit=query.limit,
         cursor=query.cursor,

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from relatix.errors import UsageError
 from relatix.graph import Edge, GraphView
 from relatix.graph.layout import MEMORY_TYPE
+from relatix.graph.records import Counted
 from relatix.limits import MAX_ID_BYTES, MAX_MEMORY_CHARACTERS, MAX_MEMORY_LINKS
 from relatix.memory import review
 from relatix.memory.likeness import memory_id
@@ -133,14 +134,12 @@ def _search(workspace: Workspace, asked: MemoryQuery) -> FoundMemories:
     by_id = [hit.id for hit in hits] == [query]
     characters = MAX_MEMORY_CHARACTERS if by_id else _SEARCH_CHARACTERS
     page = paginate(
-        hits,
+        Counted(hits, total),
         lambda hit: read_memory(workspace, views[hit.scope], hit.id, hit.scope),
         lambda memory: "\n".join(memory_lines(memory, characters)),
         limit=limit,
         cursor=asked.cursor,
     )
-    end = page.offset + len(page.rows)
-    page.total, page.cursor = total, str(end) if end < total else None
     return FoundMemories(page, characters)
 
 
@@ -240,10 +239,8 @@ def _found_text(found: FoundMemories) -> str:
 
 def finding_heading(finding: Finding) -> str:
     if finding.edge:
-        edge, made = (
-            finding.edge,
-            f", made at commit {finding.commit[:10]}" if finding.commit else "",
-        )
+        edge = finding.edge
+        made = f", made at commit {finding.commit[:10]}" if finding.commit else ""
         return f"{finding.problem} edge {edge.source} -> {edge.target} ({edge.label}{made})"
     if finding.problem == "unconfirmed":
         return f"unconfirmed for over {review.UNCONFIRMED_DAYS} days"

@@ -1,11 +1,13 @@
 """Pages of a long answer: a row limit, a size ceiling, the true total and a cursor for the rest."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Annotated, Generic, TypeVar
 
 import msgspec
 
 from relatix.errors import UsageError
+from relatix.graph.records import Counted
 from relatix.limits import MAX_REPLY_CHARACTERS, PAGE_ROWS
 
 ItemT = TypeVar("ItemT")
@@ -39,7 +41,7 @@ class Page(msgspec.Struct, Generic[RowT]):
 
 
 def paginate(
-    items: Sequence[ItemT],
+    items: Sequence[ItemT] | Counted[ItemT],
     row: Callable[[ItemT], RowT],
     text: Callable[[RowT], str],
     *,
@@ -51,16 +53,16 @@ def paginate(
 
     `row` runs only for the items on this page, so `items` can be the bare ids of a hub.
     """
-    offset = cursor_offset(cursor)
+    offset, total = cursor_offset(cursor), len(items)
     rows: list[RowT] = []
-    for item in items[offset : offset + limit]:
+    for item in islice(items, min(offset, total), min(offset + limit, total)):
         built = row(item)
         characters -= len(text(built)) + 1
         if characters < 0 and rows:
             break
         rows.append(built)
     end = offset + len(rows)
-    return Page(rows, len(items), offset, str(end) if end < len(items) else None)
+    return Page(rows, total, offset, str(end) if end < total else None)
 
 
 def cursor_offset(cursor: str | None) -> int:

@@ -9,6 +9,7 @@ import pytest
 from relatix import Graph, RelatixError, Workspace
 from relatix.graph.jsonl import export_lines, import_lines
 from relatix.graph.upkeep import check_notes
+from relatix.operations.graph_tools import QUERY_FIND, FindQuery
 
 FILES = {"a.py": "def f():\n    g()\n\ndef g():\n    return 1\n"}
 STORED = Path(__file__).parents[2] / "fixtures/notes"
@@ -91,3 +92,13 @@ def test_notes_stored_by_every_earlier_version_still_open(stored, tmp_path):
         assert len(list(graph.notes.postings("cent"))) == 2 and len(graph.notes.superseded()) == 1
         assert [node.id for node in graph.find("user", {"name": "Zoë"})] == ["user:zoë"]
         graph.add_node("new")
+
+
+def test_finding_by_type_counts_an_overlay_once_and_pages_through_both_stores(workspace):
+    for node_id in ("a.py::f", "a.py::fa", "a.py"):
+        workspace.graph.add_node(node_id, "function")
+    first = QUERY_FIND.run(workspace, FindQuery("function", limit=3)).nodes
+    rest = QUERY_FIND.run(workspace, FindQuery("function", cursor=first.cursor)).nodes
+    assert (first.total, rest.cursor) == (4, None)
+    found = [node.id for node in first.rows + rest.rows]
+    assert found == ["a.py", "a.py::f", "a.py::fa", "a.py::g"]
