@@ -1,6 +1,6 @@
 """The base of each language's walk over a syntax tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -46,6 +46,13 @@ class Walker(FactsBuilder):
     def visit_children(self, node: Node) -> int:
         handlers = self.handlers
         for child in node.named_children:
+            handlers[child.kind_id](self, child)
+        return UNKNOWN
+
+    def visit_in_turn(self, node: Node) -> int:
+        """`visit_children` for a large node, such as a file: see `children_in_turn`."""
+        handlers = self.handlers
+        for child in children_in_turn(node):
             handlers[child.kind_id](self, child)
         return UNKNOWN
 
@@ -125,6 +132,21 @@ class Walker(FactsBuilder):
         text = "\n".join(map(self.text, comments))
         lines = [line.lstrip(_COMMENT_MARKS).removesuffix("*/") for line in text.split("\n")]
         return summary(" ".join(lines))
+
+
+def children_in_turn(node: Node) -> Iterator[Node]:
+    """A node's named children, each of which is freed after its turn.
+
+    A node keeps the list that `named_children` gave, and so all that was visited below it.
+    Keeping a whole file's nodes costs more in cache misses than making them does.
+    """
+    cursor = node.walk()
+    more = cursor.goto_first_child()
+    while more:
+        child = cursor.node
+        if child is not None and child.is_named:
+            yield child
+        more = cursor.goto_next_sibling()
 
 
 def summary(text: str) -> str:
