@@ -10,7 +10,8 @@ from ingest.budgets import MAX_STRING_LENGTH
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.bash import sourcing
 from ingest.languages.bash.sourcing import COMPUTED
-from ingest.languages.scripting.walker import ScriptWalker, parts_of, prose
+from ingest.languages.scripting.walker import ScriptWalker, prose
+from ingest.languages.syntax import parts_of
 from ingest.walker import line_of
 
 _NAME = re.compile(r"[\w:.+@-]+")

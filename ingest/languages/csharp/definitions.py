@@ -10,6 +10,7 @@ from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.csharp.expressions import ExpressionWalker, generic_name
 from ingest.languages.nominal import vocabulary as v
 from ingest.languages.nominal.walker import CONSTRUCTOR, Written
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of, summary
 
 PARTIAL_CLASSES = "@net partial"
@@ -23,9 +24,8 @@ class CSharpWalker(ExpressionWalker):
     class_meanings = f.AS_VALUE | f.AS_TYPE
 
     on_declaration_list = on_enum_member_declaration_list = ExpressionWalker.members
-    on_compilation_unit = on_preproc_if = on_preproc_else = on_preproc_elif = (
-        ExpressionWalker.members
-    )
+    on_compilation_unit = ExpressionWalker.members
+    on_preproc_if = on_preproc_else = on_preproc_elif = ExpressionWalker.members
 
     def take_doc(self) -> str:
         return summary(_XML_TAG.sub(r"\1", super().take_doc().partition("</summary>")[0]))
@@ -39,11 +39,11 @@ class CSharpWalker(ExpressionWalker):
             self.scope = self.enclose(self.package_named(""), self.scope)
 
     def on_using_directive(self, node: Node) -> int:
-        target, alias = (self.parts(node) or [node])[-1], node.child_by_field_name("name")
-        is_global = self.part(node, "global") is not None
+        target, alias = (parts_of(node) or [node])[-1], node.child_by_field_name("name")
+        is_global = child_of(node, "global") is not None
         if target is node:
             return UNKNOWN
-        if alias is not None and self.part(node, "="):
+        if alias is not None and child_of(node, "="):
             # Looked up before the alias is visible, since it may bear its target's name.
             named = self.specialized(*self.named_type(target))
             self.use(f.IMPORTS_IF_MODULE, named, line_of(node))
@@ -52,7 +52,7 @@ class CSharpWalker(ExpressionWalker):
             self.scope = self.enclose(self.space(space), self.scope)
             return UNKNOWN
         dotted = self.compact_text(target).removeprefix("global::")
-        if self.part(node, "static"):
+        if child_of(node, "static"):
             holder = self.named_type(target)[0]
             dotted = dotted.rpartition(".")[0]
         elif self.package:
@@ -93,8 +93,7 @@ class CSharpWalker(ExpressionWalker):
 
     # Classes.
 
-    def _written(self, node: Node) -> tuple[Written, list[Node], set[str]]:
-        """A definition's nodes, its attributes and its modifiers."""
+    def _written(self, node: Node) -> Written:
         attributes, keywords, header, body = [], set(), None, None
         for child in node.children:
             kind = child.type
@@ -108,40 +107,32 @@ class CSharpWalker(ExpressionWalker):
                 body = body or child
         name = node.child_by_field_name("name") or header or node
         body = body or node.child_by_field_name("body")
-        return Written(node, name, body, header, self.take_doc()), attributes, keywords
+        return Written(node, name, body, header, self.take_doc(), attributes, keywords)
 
-    def _type_parameter_names(self, node: Node) -> list[str]:
-        listed = self.parts(self.part(node, "type_parameter_list"))
-        return [self.text(one.child_by_field_name("name")) for one in listed]
-
-    def _read_header(self, declaration: Declaration, node: Node, attributes: list[Node]) -> None:
-        declaration.decorators = tuple([self.visit(one) for one in attributes])
-        bounds: dict[str, list[Node]] = {name: [] for name in self._type_parameter_names(node)}
+    def type_parameters_of(self, node: Node) -> dict[str, list[Node]]:
+        bounds: dict[str, list[Node]] = {
+            self.text(one.child_by_field_name("name")): []
+            for one in parts_of(child_of(node, "type_parameter_list"))
+        }
         for clause in node.named_children if bounds else ():
-            if clause.type == "type_parameter_constraints_clause" and (parts := self.parts(clause)):
+            if clause.type == "type_parameter_constraints_clause" and (parts := parts_of(clause)):
                 bounds.get(self.text(parts[0]), []).extend(parts[1:])
-        self.declare_type_parameters(declaration, list(bounds.items()))
+        return bounds
 
     def on_class_declaration(self, node: Node) -> int:
-        written, attributes, keywords = self._written(node)
+        written = self._written(node)
         kind = node.type.partition("_")[0]
-        name = generic_name(self.name_of(written), len(self._type_parameter_names(node)))
+        name = generic_name(self.name_of(written), len(self.type_parameters_of(node)))
         declaration = self.declare_class(written, kind, name)
         with self.inside(declaration):
-            self._read_header(declaration, node, attributes)
-            bases = self.parts(self.part(node, "base_list")) if kind != "enum" else []
+            self.read_header(declaration, written)
+            bases = parts_of(child_of(node, "base_list")) if kind != "enum" else []
             declaration.bases = tuple(filter(None, map(self._base, bases)))
-            whole = self._declare_part(declaration) if "partial" in keywords else UNKNOWN
+            whole = self._declare_part(declaration) if "partial" in written.keywords else UNKNOWN
             with self.class_body(declaration, whole):
                 self._read_primary_parameters(node, kind)
                 for base in bases:
-                    if (
-                        listed := base
-                        if base.type == "argument_list"
-                        else self.part(base, "argument_list")
-                    ):
-                        callee = self.delegated_constructor(to_base=True)
-                        self.invoke(callee, "", self.arguments_in(listed), line_of(listed))
+                    self._call_base_constructor(base)
                 self.visit(written.body)
         return UNKNOWN
 
@@ -151,8 +142,13 @@ class CSharpWalker(ExpressionWalker):
     def _base(self, node: Node) -> int:
         if node.type == "argument_list":
             return UNKNOWN
-        named, arguments = self.named_type(node.child_by_field_name("type") or node)
-        return self.instance(named, *arguments)
+        return self.base_type(node.child_by_field_name("type") or node)
+
+    def _call_base_constructor(self, base: Node) -> None:
+        listed = base if base.type == "argument_list" else child_of(base, "argument_list")
+        if listed is not None:
+            callee = self.delegated_constructor(to_base=True)
+            self.invoke(callee, "", self.arguments_in(listed), line_of(listed))
 
     def _declare_part(self, part: Declaration) -> int:
         """Each part of a partial class extends the one that stands for the whole."""
@@ -163,7 +159,7 @@ class CSharpWalker(ExpressionWalker):
         return whole
 
     def _read_primary_parameters(self, node: Node, kind: str) -> None:
-        listed = self.part(node, "parameter_list")
+        listed = child_of(node, "parameter_list")
         if listed is None:
             return
         parameters, mark = self.parameters(listed), self.locals.mark()
@@ -172,22 +168,22 @@ class CSharpWalker(ExpressionWalker):
         self.declare_parameters(self.declare_implicit(name, result), parameters)
         if kind == "record":
             self.locals.undo(mark)
-            for one, parameter in zip(self.parts(listed), parameters, strict=False):
+            for one, parameter in zip(parts_of(listed), parameters, strict=False):
                 self.declare_field(Written(one, one, spelled=parameter.name), parameter.type)
 
     # Members.
 
     def on_enum_member_declaration(self, node: Node) -> int:
-        written, _, _ = self._written(node)
+        written = self._written(node)
         self.initialize(self.declare_field(written, self.this), node.child_by_field_name("value"))
         return UNKNOWN
 
     def on_field_declaration(self, node: Node) -> int:
-        written, attributes, _ = self._written(node)
-        listed = self.part(node, "variable_declaration")
+        written = self._written(node)
+        listed = child_of(node, "variable_declaration")
         type = self.type_in(listed or node)
-        decorators = tuple([self.visit(one) for one in attributes])
-        for declarator in self.parts(listed)[1:]:
+        decorators = self.decorators_of(written)
+        for declarator in parts_of(listed)[1:]:
             name = declarator.child_by_field_name("name") or declarator
             own = written._replace(name=name, body=self.initializer(declarator))
             self.initialize(self.declare_field(own, type, decorators), own.body)
@@ -196,10 +192,10 @@ class CSharpWalker(ExpressionWalker):
     on_event_field_declaration = on_field_declaration
 
     def on_property_declaration(self, node: Node) -> int:
-        written, attributes, _ = self._written(node)
+        written = self._written(node)
         field = self.declare_field(written)
         with self.inside(field):
-            self._read_header(field, node, attributes)
+            self.read_header(field, written)
             field.value = self.result = self.type_in(node)
             self.locals.declare("value", field.value)
             self.visit_as(written.body, field.value)
@@ -209,25 +205,29 @@ class CSharpWalker(ExpressionWalker):
     on_event_declaration = on_property_declaration
 
     def on_method_declaration(self, node: Node) -> int:
-        written, attributes, keywords = self._written(node)
+        written = self._written(node)
         written = written._replace(spelled=self._special_name(written))
         is_constructor = node.type == "constructor_declaration"
-        name = CONSTRUCTOR if is_constructor and "static" not in keywords else ""
-        flags = f.PRIVATE if keywords & {"private", "static", "new"} else 0
+        name = CONSTRUCTOR if is_constructor and "static" not in written.keywords else ""
+        flags = f.PRIVATE if written.keywords & {"private", "static", "new"} else 0
         method = self.declare_function(written, name, flags)
         with self.inside(method):
-            self._read_header(method, node, attributes)
+            self.read_header(method, written)
             listed = node.child_by_field_name("parameters")
             parameters = self.parameters(listed)
             self.declare_parameters(method, parameters)
             method.value = self.type_of(node.child_by_field_name("returns")) or self.type_in(node)
             self.result = (
-                self.member(method.value, "Result") if "async" in keywords else method.value
+                self.member(method.value, "Result") if "async" in written.keywords else method.value
             )
-            first = self.part(listed, "parameter")
-            if first and "static" in keywords and self.text(self.part(first, "modifier")) == "this":
+            first = child_of(listed, "parameter")
+            if (
+                first
+                and "static" in written.keywords
+                and self.text(child_of(first, "modifier")) == "this"
+            ):
                 self._declare_extension(method, first)
-            self.visit(self.part(node, "constructor_initializer"))
+            self.visit(child_of(node, "constructor_initializer"))
             self.visit_as(written.body, self.result)
         return UNKNOWN
 
@@ -258,12 +258,12 @@ class CSharpWalker(ExpressionWalker):
         self.declare(extension)
 
     def on_constructor_initializer(self, node: Node) -> int:
-        callee = self.delegated_constructor(to_base=self.part(node, "base") is not None)
+        callee = self.delegated_constructor(to_base=child_of(node, "base") is not None)
         return self.invoke(callee, "", self.arguments_in(node.children[-1]), line_of(node))
 
     def on_block(self, node: Node) -> int:
         """A local function can be called above its definition."""
-        if self.part(node, "local_function_statement") is None:
+        if child_of(node, "local_function_statement") is None:
             return self.block(node)
         with self.hoisting():
             return self.block(node)

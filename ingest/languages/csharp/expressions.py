@@ -4,6 +4,7 @@
 """
 
 from itertools import pairwise
+from typing import ClassVar
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -11,19 +12,17 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.nominal import vocabulary as v
-from ingest.languages.nominal.calls import Argument, Wanted
-from ingest.languages.nominal.walker import NominalWalker, Parameter
+from ingest.languages.nominal.calls import Argument, Parameter, Wanted
+from ingest.languages.nominal.walker import NominalWalker
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of
 
 _CLASSES = {
     "bool": "Boolean",
-    "boolean_literal": "Boolean",
     "char": "Char",
-    "character_literal": "Char",
     "decimal": "Double",
     "double": "Double",
     "float": "Double",
-    "real_literal": "Double",
     "long": "Int64",
     "ulong": "Int64",
     "object": "Object",
@@ -31,11 +30,16 @@ _CLASSES = {
     "string": "String",
 }
 _NAMED_TYPES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
-_TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 
 
 class ExpressionWalker(NominalWalker):
     lambda_types = ("lambda_expression", "anonymous_method_expression")
+    literal_classes: ClassVar = {
+        "boolean_literal": "Boolean",
+        "character_literal": "Char",
+        "integer_literal": "Int32",
+        "real_literal": "Double",
+    }
     array_class = "Array`1"
 
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
@@ -45,23 +49,21 @@ class ExpressionWalker(NominalWalker):
 
     # Types.
 
-    def simple_name(self, node: Node | None) -> tuple[str, list[int]]:
+    def _name_and_arguments(self, node: Node | None) -> tuple[str, list[int]]:
         if node is None or node.type != "generic_name":
             return self.text(node), []
         listed = node.children[-1]
-        arguments = [self.type_of(one) for one in self.parts(listed)]
+        arguments = [self.type_of(one) for one in parts_of(listed)]
         return self.text(node.children[0]), arguments or [UNKNOWN] * (listed.child_count - 1)
 
     def named_type(self, node: Node | None, suffix: str = "") -> tuple[int, list[int]]:
-        """The class that a type names, and its type arguments."""
         if node is None:
             return UNKNOWN, []
         if node.type == "alias_qualified_name":
             return self.named_type(node.child_by_field_name("name"), suffix)
         is_qualified = node.type == "qualified_name"
-        name, arguments = self.simple_name(
-            node.child_by_field_name("name") if is_qualified else node
-        )
+        last = node.child_by_field_name("name") if is_qualified else node
+        name, arguments = self._name_and_arguments(last)
         name = generic_name(name + suffix, len(arguments))
         if not is_qualified:
             return self.type_name(name), arguments
@@ -97,10 +99,8 @@ class ExpressionWalker(NominalWalker):
 
     # Literals, names and operators.
 
-    def on_integer_literal(self, node: Node) -> int:
-        return self.library_instance(_CLASSES.get(node.type, "Int32"))
-
-    on_real_literal = on_character_literal = on_boolean_literal = on_integer_literal
+    on_integer_literal = on_real_literal = NominalWalker.literal
+    on_character_literal = on_boolean_literal = NominalWalker.literal
 
     def on_string_literal(self, node: Node) -> int:
         return self.string(self.text(node).lstrip("@").strip('"'))
@@ -108,17 +108,16 @@ class ExpressionWalker(NominalWalker):
     on_verbatim_string_literal = on_raw_string_literal = on_string_literal
 
     def on_interpolated_string_expression(self, node: Node) -> int:
-        return self.template(self.parts(node)[1:], ("interpolation",))
+        return self.template(parts_of(node)[1:], ("interpolation",))
 
     def on_typeof_expression(self, node: Node) -> int:
         self.type_in(node)
         return self.add((f.EXTERNAL, "Type"))
 
-    def on_array_creation_expression(self, node: Node) -> int:
-        return next(iter(self.visit_each(node)), UNKNOWN)
+    on_array_creation_expression = NominalWalker.first_part
 
     def on_implicit_array_creation_expression(self, node: Node) -> int:
-        listed = self.part(node, "initializer_expression")
+        listed = child_of(node, "initializer_expression")
         return self.array_of(self.common(self.visit_each(listed) if listed else ()))
 
     on_parenthesized_expression = on_argument = on_arrow_expression_clause = NominalWalker.last_part
@@ -151,7 +150,7 @@ class ExpressionWalker(NominalWalker):
         receiver, name = self._receiver(node), node.child_by_field_name("name")
         if name is None or not receiver:
             return UNKNOWN
-        spelled, arguments = self.simple_name(name)
+        spelled, arguments = self._name_and_arguments(name)
         member = self.add((v.SELECTED, generic_name(spelled, len(arguments)), receiver, self.scope))
         return self.use(f.REFERENCES, member, line_of(name))
 
@@ -171,13 +170,7 @@ class ExpressionWalker(NominalWalker):
     def on_await_expression(self, node: Node) -> int:
         return self.member(self.last_part(node), "Result")
 
-    def on_binary_expression(self, node: Node) -> int:
-        left = self.visit(node.child_by_field_name("left"))
-        right = self.visit(node.child_by_field_name("right"))
-        operator = self.text(node.child_by_field_name("operator"))
-        if operator in _TESTS:
-            return self.library_instance("Boolean")
-        return self.common((left, right)) if operator == "??" else self.concatenation(left, right)
+    on_binary_expression = NominalWalker.binary
 
     def on_cast_expression(self, node: Node) -> int:
         type = self.type_in(node)
@@ -217,7 +210,7 @@ class ExpressionWalker(NominalWalker):
     def arguments_in(self, listed: Node | None) -> list[Argument]:
         return [
             (self.text(one.child_by_field_name("name")), one.children[-1])
-            for one in self.parts(listed)
+            for one in parts_of(listed)
             if one.child_count
         ]
 
@@ -230,7 +223,7 @@ class ExpressionWalker(NominalWalker):
             return self.call(callee, *self.arguments(callee, arguments, UNKNOWN))
         receiver = self._receiver(function) if is_member else UNKNOWN
         written = (is_member and function.child_by_field_name("name")) or function
-        name, types = self.simple_name(written)
+        name, types = self._name_and_arguments(written)
         if is_member:
             callee = self.callee_of(receiver, name, self.shape(arguments))
         elif name == "nameof":
@@ -238,15 +231,13 @@ class ExpressionWalker(NominalWalker):
             return self.library_instance("String")
         else:
             callee = self.locals.get(name) or self.callee_named(name, self.shape(arguments))
-        return self.invoke(
-            self.specialized(callee, types), name, arguments, line_of(written), wanted
-        )
+        callee = self.specialized(callee, types)
+        return self.invoke(callee, name, arguments, line_of(written), wanted)
 
     def on_object_creation_expression(self, node: Node) -> int:
         type = node.child_by_field_name("type")
         named, arguments = self.named_type(type)
-        name = self.text(type).partition("<")[0].rpartition(".")[2]
-        return self._create(node, self.specialized(named, arguments), name)
+        return self._create(node, self.specialized(named, arguments), self.simple_type_name(type))
 
     def on_implicit_object_creation_expression(self, node: Node) -> int:
         # As an argument, its type would rest on a choice of overload that it takes no part in.
@@ -255,10 +246,10 @@ class ExpressionWalker(NominalWalker):
         return self._create(node, self.add((f.CLASS_OF, "", wanted)) if is_written else UNKNOWN, "")
 
     def _create(self, node: Node, named: int, name: str) -> int:
-        arguments = self.arguments_in(self.part(node, "argument_list"))
+        arguments = self.arguments_in(child_of(node, "argument_list"))
         self.invoke(named, name, arguments, line_of(node))
         made = self.instance(named)
-        for item in self.parts(self.part(node, "initializer_expression")):
+        for item in parts_of(child_of(node, "initializer_expression")):
             if item.type == "assignment_expression":
                 self._set_member(made, item)
             else:
@@ -273,15 +264,15 @@ class ExpressionWalker(NominalWalker):
     def on_attribute(self, node: Node) -> int:
         name = node.child_by_field_name("name")
         named = self.first(self.named_type(name, "Attribute")[0], self.named_type(name)[0])
-        arguments = self.arguments_in(self.part(node, "attribute_argument_list"))
-        return self.invoke(named, self.text(name).rpartition(".")[2], arguments, line_of(node))
+        arguments = self.arguments_in(child_of(node, "attribute_argument_list"))
+        return self.invoke(named, self.simple_type_name(name), arguments, line_of(node))
 
     def on_lambda_expression(self, node: Node) -> int:
         expected = self.written(self.wanted_of(node))
         listed = node.child_by_field_name("parameters")
         is_single = listed is not None and listed.type == "implicit_parameter"
-        named = [Parameter(self.text(listed), UNKNOWN)] if is_single else self.parameters(listed)
-        made = self.closure([(one.name, one.type) for one in named], node.children[-1], expected)
+        named = [Parameter(self.text(listed))] if is_single else self.parameters(listed)
+        made = self.closure(named, node.children[-1], expected)
         if not self.source.startswith(b"async ", node.start_byte):
             return made
         task = self.library_instance("Task`1", self.expressions[made][2])
@@ -291,12 +282,12 @@ class ExpressionWalker(NominalWalker):
 
     def parameters(self, listed: Node | None) -> list[Parameter]:
         found = []
-        for node in self.parts(listed):
+        for node in parts_of(listed):
             if node.type == "parameter":
                 type, name = self.type_in(node), self.text(node.child_by_field_name("name"))
-                self.visit(self.part(node, "attribute_list"))
+                self.visit(child_of(node, "attribute_list"))
                 self.visit_as(self.after(node, "="), type)
-                found.append(Parameter(name, type, self.part(node, "=") is not None))
+                found.append(Parameter(name, type, child_of(node, "=") is not None))
         if listed is not None and (name_node := listed.child_by_field_name("name")):
             item = self.element_of(self.type_in(listed))
             found.append(Parameter(self.text(name_node), item, repeats=True))
@@ -314,10 +305,10 @@ class ExpressionWalker(NominalWalker):
             self.locals.declare(self.text(target), value)
         elif target.type in ("declaration_expression", "declaration_pattern"):
             self.bind(target.children[-1], self.type_in(target) or value)
-        elif target.type == "argument" and (inner := self.part(target, "declaration_expression")):
+        elif target.type == "argument" and (inner := child_of(target, "declaration_expression")):
             self.bind(inner, value)
         elif target.type.startswith(("tuple", "parenthesized")):
-            for position, part in enumerate(self.parts(target)):
+            for position, part in enumerate(parts_of(target)):
                 pair = self.member(value, "Value" if position else "Key")
                 self.bind(part, self.add((f.ITEM, str(position), value, pair)))
         else:
@@ -350,12 +341,12 @@ class ExpressionWalker(NominalWalker):
 
     def on_recursive_pattern(self, node: Node) -> int:
         matched = self.type_in(node) or self._subject
-        for property in self.parts(self.part(node, "property_pattern_clause")):
+        for property in parts_of(child_of(node, "property_pattern_clause")):
             name, *rest = property.children or [property]
             self._subject = self.field(matched, name) if name.type == "identifier" else UNKNOWN
             self.visit(rest[-1] if rest else None)
         self._subject = UNKNOWN
-        self.visit(self.part(node, "positional_pattern_clause"))
+        self.visit(child_of(node, "positional_pattern_clause"))
         self.bind(node.child_by_field_name("name"), matched)
         return UNKNOWN
 
@@ -365,7 +356,7 @@ class ExpressionWalker(NominalWalker):
         for arm in node.children:
             if arm.type == "switch_expression_arm":
                 self._subject = subject
-                results.append(self.sequence(self.parts(arm), wanted))
+                results.append(self.sequence(parts_of(arm), wanted))
         return self.common(results)
 
     # Statements.
@@ -398,7 +389,7 @@ class ExpressionWalker(NominalWalker):
         return UNKNOWN
 
     def on_let_clause(self, node: Node) -> int:
-        self.bind(self.part(node, "identifier"), self.visit(self.after(node, "=")))
+        self.bind(child_of(node, "identifier"), self.visit(self.after(node, "=")))
         return UNKNOWN
 
 

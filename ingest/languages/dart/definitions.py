@@ -7,9 +7,10 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
-from ingest.languages.dart import libraries, names
+from ingest.languages.dart import names
 from ingest.languages.dart.statements import StatementWalker, after
-from ingest.languages.dart.type_syntax import child_of
+from ingest.languages.paths import beside
+from ingest.languages.syntax import child_of
 from ingest.walker import line_of
 
 _CONSTRUCTORS = (
@@ -91,9 +92,7 @@ class DartWalker(StatementWalker):
     def on_part_directive(self, node: Node) -> int:
         part = self.use(f.IMPORTS, self.add((f.IMPORT, self._uri(node))), line_of(node))
         self.declare(Declaration("", f.WILDCARD, f.ALIAS, value=part))
-        self.declare(
-            Declaration(names.PARTS, libraries.beside(self.path, self._uri(node)), f.ALIAS)
-        )
+        self.declare(Declaration(names.PARTS, beside(self.path, self._uri(node)), f.ALIAS))
         return UNKNOWN
 
     # Members of a file or a class.
@@ -145,12 +144,9 @@ class DartWalker(StatementWalker):
             symbol = self.define(
                 self.text(name), "variable", self.parent, node, name, doc=self._doc, header=first
             )
-            value = self.value(after(node.children, "="))
-            self.declare(
-                Declaration(
-                    self.holder, self.text(name), f.VARIABLE, symbol, declared or value, flags
-                )
-            )
+            initial = self.value(after(node.children, "="))
+            held = declared or initial
+            self.declare(Declaration(self.holder, self.text(name), f.VARIABLE, symbol, held, flags))
 
     def on_enum_constant(self, node: Node) -> int:
         self._variable(node, self.this, f.STATIC, node)
@@ -181,11 +177,9 @@ class DartWalker(StatementWalker):
         name = self.text(name_node)
         type = "method" if self.holder.endswith("members") else "function"
         symbol = self.define(name, type, self.parent, node, name_node, body=body, doc=self._doc)
-        if body is not None:
-            defined = self.symbols[symbol]
-            defined.end_line = max(
-                defined.end_line, 0 if defined.also_at else body.end_point[0] + 1
-            )
+        defined = self.symbols[symbol]
+        if body is not None and not defined.also_at:  # The body stands beside `node`, not in it.
+            defined.end_line = max(defined.end_line, body.end_point[0] + 1)
         kind = f.VARIABLE if signature.type in _ACCESSORS else f.FUNCTION
         function = self.declare(Declaration(self.holder, name, kind, symbol, flags=flags))
         outer, mark = (self.owner, self.parent, self.holder, self.returned), self.locals.mark()
@@ -282,18 +276,20 @@ class DartWalker(StatementWalker):
             self._variable(wrapped, self.type_in(wrapped), 0, wrapped)
         self.scope = self.enclose(self.space(declared.body), self.scope)
         self._members(body.children if body else ())
-        for member in self.declarations[first:] if kind == "extension" else ():
-            if member.space == declared.body and not member.flags & f.STATIC:
-                extension = self.declared(declared)
-                self.declare(
-                    Declaration(names.EXTENSION_MEMBERS, member.name, f.ALIAS, "", extension)
-                )
+        if kind == "extension":
+            self._list_extension_members(declared, self.declarations[first:])
         self.locals.undo(mark)
         self.owner, self.parent, self.holder, self.scope, self.this = outer
         return UNKNOWN
 
     on_mixin_declaration = on_enum_declaration = on_class_definition
     on_extension_declaration = on_extension_type_declaration = on_class_definition
+
+    def _list_extension_members(self, extension: Declaration, inside: list[Declaration]) -> None:
+        named = self.declared(extension)
+        for member in inside:
+            if member.space == extension.body and not member.flags & f.STATIC:
+                self.declare(Declaration(names.EXTENSION_MEMBERS, member.name, f.ALIAS, "", named))
 
     def _bases(self, header: Node) -> list[int]:
         """In the order in which members are looked for: the last mixin first."""

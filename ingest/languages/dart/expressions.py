@@ -1,6 +1,7 @@
 """Walks expressions. The grammar lists `a.b(c)` as `a`, `.b` and `(c)`, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -8,7 +9,8 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.dart import names
-from ingest.languages.dart.type_syntax import TypeWalker, child_of
+from ingest.languages.dart.type_syntax import TypeWalker
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import Walker, line_of
 
 _SELECTING = (
@@ -16,8 +18,12 @@ _SELECTING = (
     "conditional_assignable_selector",
     "cascade_selector",
 )
-
 _NAMING = (names.BARE, names.SELECT)
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: int
 
 
 class ExpressionWalker(TypeWalker):
@@ -97,7 +103,7 @@ class ExpressionWalker(TypeWalker):
             callee = self.add((f.SPECIALIZE, "", callee, *self.types_among(types.children)))
         if _is_type_name(called) or _is_type_name(owner[1]) or owner[0] == f.SPECIALIZE:
             callee = self.add((names.INVOKED, "", callee))
-        written = [child for child in given.named_children if not child.is_extra]
+        written = parts_of(given)
         labels = [self.text(child_of(one, "label")).rstrip(": ") for one in written]
         parts = [
             one.named_children[bool(label) :] for one, label in zip(written, labels, strict=True)
@@ -142,8 +148,39 @@ class ExpressionWalker(TypeWalker):
         is_arrow = self.source[row[0].end_byte - 1] != ord("}")
         return all(is_arrow and node.type == "selector" for node in row[1:])
 
+    def parameters(self, listed: Node | None) -> Iterator[Parameter]:
+        for child in listed.named_children if listed else ():
+            if child.type == "optional_formal_parameters":
+                yield from self.parameters(child)
+                self.values([n for n in child.named_children if n.type != "formal_parameter"])
+            elif child.type == "formal_parameter":
+                field = child_of(child, "constructor_param", "super_formal_parameter")
+                name = self.text(child_of(field or child, "identifier"))
+                declared = self.type_in(field or child)
+                if inner := child_of(child, "formal_parameter_list"):
+                    types = [parameter.type for parameter in self.parameters(inner)]
+                    declared = self.add((f.SIGNATURE, "", declared, *types))
+                if field and not declared:
+                    declared = self.select(self.this, name)
+                yield Parameter(name, declared)
+
     def closure(self, row: Sequence[Node], expected: int) -> int:
-        raise NotImplementedError
+        node, *selectors = row
+        mark, outer = self.locals.mark(), self.returned
+        self.returned = []
+        parameters = self.parameters(node.child_by_field_name("parameters"))
+        for position, (name, declared) in enumerate(parameters):
+            given = self.add((f.PARAMETER, str(position), expected)) if expected else UNKNOWN
+            self.locals.declare(name, declared or given)
+        body = node.child_by_field_name("body")
+        result = self.first(
+            self.value(body.named_children + selectors) if body else UNKNOWN, *self.returned
+        )
+        if body is not None and self.source.startswith(b"async", body.start_byte):
+            result = self.library_instance("Future", self.add((names.AWAITED, "", result)))
+        self.locals.undo(mark)
+        self.returned = outer
+        return self.add((f.SIGNATURE, "", result))
 
     def on_function_expression(self, node: Node) -> int:
         return self.closure([node], UNKNOWN)

@@ -1,11 +1,11 @@
 """Finding the file behind a URI, and the library that a part belongs to."""
 
-import posixpath
 import re
 from collections.abc import Iterable
 
 from ingest.facts import Expression
 from ingest.languages.dart import names
+from ingest.languages.paths import beside, shared_folders
 from ingest.resolve import members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
@@ -28,10 +28,6 @@ def manifest_shares(text: str) -> Iterable[str]:
     return [f"dart package {name}" for name in _PACKAGE_NAME.findall(text)[:1]]
 
 
-def beside(path: str, uri: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), uri))
-
-
 def find_module(engine: Engine, file: SourceFile, uri: str) -> Value | None:
     scheme, colon, rest = uri.partition(":")
     if not colon:
@@ -43,7 +39,7 @@ def find_module(engine: Engine, file: SourceFile, uri: str) -> Value | None:
         manifests = engine.providers(f"dart package {package}")
         if not manifests:
             return External(package)
-        nearest = max(manifests, key=lambda path: len(posixpath.commonpath([path, file.path])))
+        nearest = max(manifests, key=lambda path: shared_folders(path, file.path))
         found = engine.file(beside(nearest, f"lib/{inside}"))
     return Space(found, "") if found and found.language is file.language else None
 

@@ -82,7 +82,7 @@ def _is_visible(engine: Engine, file: SourceFile, scope: int, extension: Entity)
     return extension.file is file or extension in map(members.entity_of, alternatives(seen))
 
 
-def _constructed(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+def _invoked(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     """`Type(…)`. Constructors are not inherited, and each is a call of its class too."""
     callee = engine.refer(file, e[2])
     named = engine.read(callee)
@@ -111,7 +111,7 @@ def _result_of(value: Value) -> Value | None:
 OPERATORS: dict[int, Operator] = {
     names.BARE: _bare,
     names.SELECT: _select,
-    names.INVOKED: _constructed,
+    names.INVOKED: _invoked,
     names.HIDING: lambda engine, file, e: libraries.Hiding(
         engine.evaluate(file, e[2]), tuple(e[1].split())
     ),

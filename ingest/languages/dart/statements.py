@@ -1,22 +1,16 @@
-"""Walks statements, parameters and patterns."""
+"""Walks statements and patterns."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN
-from ingest.languages.dart import names
 from ingest.languages.dart.expressions import ExpressionWalker
-from ingest.languages.dart.type_syntax import child_of
+from ingest.languages.syntax import child_of
+from ingest.walker import line_of
 
 _LEAVING = (b"return", b"throw", b"continue", b"break", b"rethrow")
-
-
-class Parameter(NamedTuple):
-    name: str
-    type: int
 
 
 def after(tokens: Sequence[Node], *kinds: str) -> Sequence[Node]:
@@ -25,39 +19,6 @@ def after(tokens: Sequence[Node], *kinds: str) -> Sequence[Node]:
 
 
 class StatementWalker(ExpressionWalker):
-    def parameters(self, listed: Node | None) -> Iterator[Parameter]:
-        for child in listed.named_children if listed else ():
-            if child.type == "optional_formal_parameters":
-                yield from self.parameters(child)
-                self.values([n for n in child.named_children if n.type != "formal_parameter"])
-            elif child.type == "formal_parameter":
-                field = child_of(child, "constructor_param", "super_formal_parameter")
-                name = self.text(child_of(field or child, "identifier"))
-                declared = self.type_in(field or child)
-                if inner := child_of(child, "formal_parameter_list"):
-                    types = [parameter.type for parameter in self.parameters(inner)]
-                    declared = self.add((f.SIGNATURE, "", declared, *types))
-                yield Parameter(name, declared or (self.select(self.this, name) if field else 0))
-
-    def closure(self, row: Sequence[Node], expected: int) -> int:
-        node, *selectors = row
-        mark, outer = self.locals.mark(), self.returned
-        self.returned = []
-        for position, (name, declared) in enumerate(
-            self.parameters(node.child_by_field_name("parameters"))
-        ):
-            given = self.add((f.PARAMETER, str(position), expected)) if expected else UNKNOWN
-            self.locals.declare(name, declared or given)
-        body = node.child_by_field_name("body")
-        result = self.first(
-            self.value(body.named_children + selectors) if body else UNKNOWN, *self.returned
-        )
-        if body is not None and self.source.startswith(b"async", body.start_byte):
-            result = self.library_instance("Future", self.add((names.AWAITED, "", result)))
-        self.locals.undo(mark)
-        self.returned = outer
-        return self.add((f.SIGNATURE, "", result))
-
     def on_return_statement(self, node: Node) -> int:
         self.returned.append(self.value(node.named_children))
         return UNKNOWN
@@ -68,7 +29,7 @@ class StatementWalker(ExpressionWalker):
         self.locals.undo(mark)
         return UNKNOWN
 
-    on_for_statement = on_for_element = on_while_statement = on_block
+    on_for_statement = on_for_element = on_while_statement = on_expression_statement = on_block
 
     def on_initialized_variable_definition(self, node: Node) -> int:
         tokens = node.children
@@ -119,9 +80,6 @@ class StatementWalker(ExpressionWalker):
             else:
                 self.locals.declare(name, promoted)
         return UNKNOWN
-
-    def on_expression_statement(self, node: Node) -> int:
-        return self.on_block(node)
 
     def on_conditional_expression(self, node: Node) -> int:
         tokens, mark = node.children, self.locals.mark()
@@ -188,7 +146,7 @@ class StatementWalker(ExpressionWalker):
             name = self.text(child_of(pattern, "identifier"))
             self.locals.declare(name, self.type_in(pattern) or value)
         elif kind == "constant_pattern":
-            self.use(f.REFERENCES, self.constructor_in(tokens)[0], pattern.start_point[0] + 1)
+            self.use(f.REFERENCES, self.constructor_in(tokens)[0], line_of(pattern))
         elif kind == "object_pattern":
             made, field = self.type_in(pattern), ""
             for token in tokens:

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN
+from ingest.languages.syntax import child_of
 from ingest.walker import Walker, line_of
 
 _WHOLE_TYPES = ("function_type", "void_type", "record_type")
@@ -14,10 +15,6 @@ _PARAMETER_GROUPS = (
     "optional_positional_parameter_types",
     "named_parameter_types",
 )
-
-
-def child_of(node: Node, *kinds: str) -> Node | None:
-    return next((child for child in node.children if child.type in kinds), None)
 
 
 class TypeWalker(Walker):

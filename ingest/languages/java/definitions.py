@@ -7,7 +7,9 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.java.expressions import ExpressionWalker
-from ingest.languages.nominal.walker import CONSTRUCTOR, Parameter, Written
+from ingest.languages.nominal.calls import Parameter
+from ingest.languages.nominal.walker import CONSTRUCTOR, Written
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of
 
 _KINDS = {
@@ -35,54 +37,51 @@ class JavaWalker(ExpressionWalker):
     on_module_declaration = ExpressionWalker.skip
 
     def on_package_declaration(self, node: Node) -> int:
-        for name in self.parts(node)[-1:]:
+        for name in parts_of(node)[-1:]:
             self.enter_package(self.compact_text(name))
             self.open_file_scope()
         return UNKNOWN
 
     def on_import_declaration(self, node: Node) -> int:
-        dotted = ".".join(map(self.compact_text, self.parts(node)))
+        dotted = ".".join(map(self.compact_text, parts_of(node)))
         is_static = any(child.type == "static" for child in node.children)
         meanings = f.ANY_MEANING if is_static else f.AS_VALUE | f.AS_TYPE
         self._uses_lombok |= dotted.startswith("lombok.")
         self.import_name(dotted, node, meanings=meanings)
         return UNKNOWN
 
-    def _written(self, node: Node) -> tuple[Written, list[Node], list[str]]:
-        """A definition's nodes, its annotations and its other modifiers."""
+    def _written(self, node: Node) -> Written:
         first = node.child(0)
-        annotations, keywords, header = [], [], None
+        annotations, keywords, header = [], set(), None
         if first is not None and first.type == "modifiers":
             for modifier in first.children:
                 if not modifier.is_named:
-                    keywords.append(modifier.type)
+                    keywords.add(modifier.type)
                     header = header or modifier
                 elif not modifier.is_extra:
                     annotations.append(modifier)
             header = header or node.child(1)
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        return Written(node, name or node, body, header, self.take_doc()), annotations, keywords
+        return Written(node, name or node, body, header, self.take_doc(), annotations, keywords)
 
-    def _read_header(self, declaration: Declaration, node: Node, annotations: list[Node]) -> None:
-        declaration.decorators = tuple([self.visit(one) for one in annotations])
-        variables = []
-        for parameter in self.parts(node.child_by_field_name("type_parameters")):
-            parts = {part.type: part for part in parameter.named_children}
-            name = self.text(parts.get("type_identifier"))
-            variables.append((name, self.parts(parts.get("type_bound"))))
-        self.declare_type_parameters(declaration, variables)
+    def type_parameters_of(self, node: Node) -> dict[str, list[Node]]:
+        return {
+            self.text(child_of(one, "type_identifier")): parts_of(child_of(one, "type_bound"))
+            for one in parts_of(node.child_by_field_name("type_parameters"))
+        }
 
     # Classes.
 
     def on_class_declaration(self, node: Node) -> int:
-        written, annotations, _ = self._written(node)
+        written = self._written(node)
         kind = _KINDS[node.type]
         declaration = self.declare_class(written, kind)
         with self.inside(declaration):
-            self._read_header(declaration, node, annotations)
+            self.read_header(declaration, written)
             for clause in node.named_children:
                 if clause.type in _BASE_LISTS:
-                    declaration.bases += self._bases(clause)
+                    listed = parts_of(child_of(clause, "type_list") or clause)
+                    declaration.bases += tuple(map(self.base_type, listed))
             with self.class_body(declaration):
                 if kind == "enum":
                     self.make_enum(declaration)
@@ -94,24 +93,16 @@ class JavaWalker(ExpressionWalker):
     on_interface_declaration = on_enum_declaration = on_class_declaration
     on_record_declaration = on_annotation_type_declaration = on_class_declaration
 
-    def _bases(self, clause: Node) -> tuple[int, ...]:
-        bases: list[int] = []
-        for part in self.parts(clause):
-            for type in self.parts(part) if part.type == "type_list" else (part,):
-                named, arguments = self.named_type(type)
-                bases.append(self.instance(named, *arguments))
-        return tuple(bases)
-
     def _read_components(self, listed: Node | None) -> None:
         components = self.parameters(listed)
         mark = self.locals.mark()
         self.declare_parameters(self.declare_implicit(CONSTRUCTOR, UNKNOWN), components)
         self.locals.undo(mark)
-        for node, component in zip(self.parts(listed), components, strict=False):
+        for node, component in zip(parts_of(listed), components, strict=False):
             self.later(partial(self._declare_component, node, component))
 
     def _declare_component(self, node: Node, component: Parameter) -> None:
-        type = self.array_of(component.type) if component.repeats else component.type
+        type = self.held_by(component)
         has_accessor = f"{self.container}.{component.name}" in self.symbols
         name = node.child_by_field_name("name") or node.children[-1]
         field = self.declare_field(Written(node, name), type)
@@ -120,7 +111,7 @@ class JavaWalker(ExpressionWalker):
     def on_object_creation_expression(self, node: Node) -> int:
         wanted = self.wanted_of(node)
         type, first, last = node.child_by_field_name("type"), node.children[0], node.children[-1]
-        name = self.compact_text(type).partition("<")[0].rpartition(".")[2]
+        name = self.simple_type_name(type)
         named, arguments = self.named_type(type)
         if first.is_named:
             named = self.member(self.visit(first), name, f.TYPE_MEMBER)
@@ -131,20 +122,19 @@ class JavaWalker(ExpressionWalker):
         return self.read_anonymous(last, [self.instance(named, *arguments)])
 
     def on_enum_constant(self, node: Node) -> int:
-        written, annotations, _ = self._written(node)
-        self.later(partial(self._read_constant, written, annotations))
+        self.later(partial(self._read_constant, self._written(node)))
         return UNKNOWN
 
-    def _read_constant(self, written: Written, annotations: list[Node]) -> None:
+    def _read_constant(self, written: Written) -> None:
         constant = self.read_enum_constant(written, self.arguments_of(written.node))
-        constant.decorators = tuple([self.visit(one) for one in annotations])
+        constant.decorators = self.decorators_of(written)
 
     # Members.
 
     def on_field_declaration(self, node: Node) -> int:
-        written, annotations, _ = self._written(node)
+        written = self._written(node)
         type = self.visit(node.child_by_field_name("type"))
-        decorators = tuple([self.visit(one) for one in annotations])
+        decorators = self.decorators_of(written)
         for declarator in node.children_by_field_name("declarator"):
             name = declarator.child_by_field_name("name") or declarator
             own = written._replace(name=name, body=declarator.child_by_field_name("value"))
@@ -174,14 +164,14 @@ class JavaWalker(ExpressionWalker):
                 accessor.parameters = (field.value,) if is_setter else ()
 
     def on_method_declaration(self, node: Node) -> int:
-        written, annotations, keywords = self._written(node)
+        written = self._written(node)
         is_constructor = node.type.endswith("constructor_declaration")
-        flags = f.PRIVATE if "private" in keywords or "static" in keywords else 0
-        if written.body is None and not flags and "default" not in keywords:
+        flags = f.PRIVATE if written.keywords & {"private", "static"} else 0
+        if written.body is None and not flags and "default" not in written.keywords:
             flags = f.ABSTRACT
         method = self.declare_function(written, CONSTRUCTOR if is_constructor else "", flags)
         with self.inside(method):
-            self._read_header(method, node, annotations)
+            self.read_header(method, written)
             self.declare_parameters(method, self.parameters(node.child_by_field_name("parameters")))
             result = self.with_dimensions(self.visit(node.child_by_field_name("type")), node)
             self.result = method.value = result

@@ -1,11 +1,14 @@
 """Java types, expressions and statements to facts."""
 
+from typing import ClassVar
+
 from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN
-from ingest.languages.nominal.calls import Argument
-from ingest.languages.nominal.walker import CONSTRUCTOR, NominalWalker, Parameter
+from ingest.languages.nominal.calls import Argument, Parameter
+from ingest.languages.nominal.walker import CONSTRUCTOR, NominalWalker
+from ingest.languages.syntax import parts_of
 from ingest.walker import line_of
 
 _BOXES = {
@@ -18,23 +21,26 @@ _BOXES = {
     "long": "Long",
     "short": "Short",
 }
-_TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"))
 _ANNOTATIONS = ("annotation", "marker_annotation")
 
 
 class ExpressionWalker(NominalWalker):
     lambda_types = ("lambda_expression",)
+    literal_classes: ClassVar = {
+        "character_literal": "Character",
+        "false": "Boolean",
+        "true": "Boolean",
+    }
     has_relative_packages = False
 
     # Types.
 
     def named_type(self, node: Node | None) -> tuple[int, list[int]]:
-        """The class that a type names, and its type arguments."""
         if node is None:
             return UNKNOWN, []
         if not node.child_count:
             return self.type_name(self.text(node)), []
-        parts = [part for part in self.parts(node) if part.type not in _ANNOTATIONS]
+        parts = [part for part in parts_of(node) if part.type not in _ANNOTATIONS]
         if not parts:
             return UNKNOWN, []
         named, arguments = self.named_type(parts[0])
@@ -48,11 +54,7 @@ class ExpressionWalker(NominalWalker):
         name = self.text(node)
         return UNKNOWN if name == "var" else self.mention(self.type_name(name), node)
 
-    def on_generic_type(self, node: Node) -> int:
-        named, arguments = self.named_type(node)
-        return self.mention(named, node, arguments)
-
-    on_scoped_type_identifier = on_generic_type
+    on_generic_type = on_scoped_type_identifier = NominalWalker.mentioned_type
     on_annotated_type = on_wildcard = on_parenthesized_expression = NominalWalker.last_part
 
     def on_integral_type(self, node: Node) -> int:
@@ -83,13 +85,7 @@ class ExpressionWalker(NominalWalker):
     def on_decimal_floating_point_literal(self, node: Node) -> int:
         return self.library_instance("Float" if self.text(node)[-1:] in "fF" else "Double")
 
-    def on_character_literal(self, node: Node) -> int:
-        return self.library_instance("Character")
-
-    def on_true(self, node: Node) -> int:
-        return self.library_instance("Boolean")
-
-    on_false = on_true
+    on_character_literal = on_true = on_false = NominalWalker.literal
 
     def on_class_literal(self, node: Node) -> int:
         return self.library_instance("Class", self.last_part(node))
@@ -125,14 +121,7 @@ class ExpressionWalker(NominalWalker):
         self.visit(node.child_by_field_name("index"))
         return self.member(array, "element")
 
-    def on_binary_expression(self, node: Node) -> int:
-        left = self.visit(node.child_by_field_name("left"))
-        right = self.visit(node.child_by_field_name("right"))
-        operator = self.text(node.child_by_field_name("operator"))
-        if operator in _TESTS:
-            return self.on_true(node)
-        return self.concatenation(left, right) if operator == "+" else left or right
-
+    on_binary_expression = NominalWalker.binary
     on_unary_expression = on_update_expression = NominalWalker.last_part
 
     def on_assignment_expression(self, node: Node) -> int:
@@ -153,22 +142,22 @@ class ExpressionWalker(NominalWalker):
         type = self.visit(node.child_by_field_name("right"))
         if name := node.child_by_field_name("name"):
             self.locals.declare(self.text(name), type)
-        return self.on_true(node)
+        return self.library_instance("Boolean")
 
     def on_type_pattern(self, node: Node, inferred: int = UNKNOWN) -> int:
-        parts = self.parts(node)
+        parts = parts_of(node)
         if len(parts) > 1:
             self.locals.declare(self.text(parts[-1]), self.visit(parts[-2]) or inferred)
         return UNKNOWN
 
     def on_record_pattern(self, node: Node) -> int:
-        parts = self.parts(node)
+        parts = parts_of(node)
         if len(parts) < 2:
             return UNKNOWN
         named, arguments = self.named_type(parts[0])
         record = self.mention(named, node, arguments)
         constructor = self.member(record, CONSTRUCTOR, f.CALLEE_MEMBER)
-        for position, component in enumerate(self.parts(parts[-1])):
+        for position, component in enumerate(parts_of(parts[-1])):
             if component.type == "record_pattern":
                 self.on_record_pattern(component)
             else:
@@ -178,7 +167,7 @@ class ExpressionWalker(NominalWalker):
     # Calls.
 
     def arguments_of(self, node: Node) -> list[Argument]:
-        return [("", value) for value in self.parts(node.child_by_field_name("arguments"))]
+        return [("", value) for value in parts_of(node.child_by_field_name("arguments"))]
 
     def on_method_invocation(self, node: Node) -> int:
         wanted = self.wanted_of(node)
@@ -187,8 +176,9 @@ class ExpressionWalker(NominalWalker):
         if receiver is None:
             callee = self.name(name, f.CALLEE_NAME)
         elif node.child_count > 5 and (third := node.child(2)) and third.type == "super":
+            # `Outer.super.name()`, or `Interface.super.name()`.
             outer = self.outer_this(self.text(receiver))
-            holder = self.parent_of(outer) or self.instance(self.named_type(receiver)[0])
+            holder = self.parent_of(outer) or self.base_type(receiver)
             callee = self.member(holder, name, f.CALLEE_MEMBER)
         else:
             callee = self.member(self.visit(receiver), name, f.CALLEE_MEMBER)
@@ -210,21 +200,21 @@ class ExpressionWalker(NominalWalker):
             is_type = holder.type in ("generic_type", "array_type")
             return self.add((f.SIGNATURE, "", receiver if is_type else self.instance(receiver)))
         method = self.member(receiver, self.text(name), f.CALLEE_MEMBER)
-        return self.add((f.SIGNATURE, "", self.call(self.use(f.REFERENCES, method, line_of(name)))))
+        return self.function_reference(method, name)
 
     def on_lambda_expression(self, node: Node) -> int:
         expected = self.written(self.wanted_of(node))
         listed = node.child_by_field_name("parameters") or node
         if listed.type == "formal_parameters":
-            named = [(one.name, one.type) for one in self.parameters(listed)]
+            named = self.parameters(listed)
         else:
-            named = [(self.text(one), UNKNOWN) for one in self.parts(listed) or [listed]]
+            named = [Parameter(self.text(one)) for one in parts_of(listed) or [listed]]
         return self.closure(named, node.child_by_field_name("body"), expected)
 
     def parameters(self, listed: Node | None) -> list[Parameter]:
         found = []
-        for node in self.parts(listed):
-            parts = self.parts(node)
+        for node in parts_of(listed):
+            parts = parts_of(node)
             if parts and parts[0].type == "modifiers":
                 self.visit(parts.pop(0))
             if node.type == "formal_parameter":
@@ -239,8 +229,9 @@ class ExpressionWalker(NominalWalker):
     def on_annotation(self, node: Node) -> int:
         name = node.child_by_field_name("name")
         arguments = [self.visit(value) for _, value in self.arguments_of(node)]
-        spelled = self.text(name).rpartition(".")[2]
-        return self.annotation(self.named_type(name)[0], spelled, arguments, node)
+        return self.annotation(
+            self.named_type(name)[0], self.simple_type_name(name), arguments, node
+        )
 
     on_marker_annotation = on_annotation
 
@@ -248,8 +239,7 @@ class ExpressionWalker(NominalWalker):
         value = self.visit(node.child_by_field_name("value"))
         return self.add((f.KEYWORD, self.text(node.child_by_field_name("key")), value))
 
-    def on_element_value_array_initializer(self, node: Node) -> int:
-        return self.add((f.COLLECTION, self.array_class, *self.visit_each(node)))
+    on_element_value_array_initializer = NominalWalker.array_literal
 
     # Statements.
 
@@ -290,7 +280,7 @@ class ExpressionWalker(NominalWalker):
         return self.visit_children(node)
 
     def on_catch_formal_parameter(self, node: Node) -> int:
-        types = [self.visit_each(part) for part in self.parts(node) if part.type == "catch_type"]
+        types = [self.visit_each(part) for part in parts_of(node) if part.type == "catch_type"]
         name = self.text(node.child_by_field_name("name"))
         self.locals.declare(name, self.common(types[0] if types else ()))
         return UNKNOWN
@@ -309,8 +299,8 @@ class ExpressionWalker(NominalWalker):
         wanted, mark = self.wanted_of(node), self.locals.mark()
         subject = self.visit(node.child_by_field_name("condition"))
         results = []
-        for case in self.parts(node.child_by_field_name("body")):
-            for part in self.parts(case):
+        for case in parts_of(node.child_by_field_name("body")):
+            for part in parts_of(case):
                 if part.type == "switch_label":
                     self._read_label(part, subject)
                 elif case.type == "switch_rule":
@@ -321,7 +311,7 @@ class ExpressionWalker(NominalWalker):
         return self.common(results)
 
     def _read_label(self, label: Node, subject: int) -> None:
-        for part in self.parts(label):
+        for part in parts_of(label):
             if part.type == "identifier":
                 self.field(subject, part)  # An enum's constant needs no import here.
             self.visit(part)

@@ -1,5 +1,7 @@
 """Kotlin types, expressions and statements to facts."""
 
+from typing import ClassVar
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -8,22 +10,23 @@ from ingest.facts import UNKNOWN
 from ingest.languages.kotlin import receivers
 from ingest.languages.nominal.calls import Argument, Wanted
 from ingest.languages.nominal.walker import NominalWalker
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
-_LITERAL_CLASSES = {
-    "integer_literal": "Int",
-    "hex_literal": "Int",
-    "long_literal": "Long",
-    "real_literal": "Double",
-    "character_literal": "Char",
-    "boolean_literal": "Boolean",
-}
 _OPERATOR_METHODS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 
 
 class ExpressionWalker(NominalWalker):
     lambda_types = ("lambda_literal", "anonymous_function")
+    literal_classes: ClassVar = {
+        "integer_literal": "Int",
+        "hex_literal": "Int",
+        "long_literal": "Long",
+        "real_literal": "Double",
+        "character_literal": "Char",
+        "boolean_literal": "Boolean",
+    }
 
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
@@ -33,48 +36,39 @@ class ExpressionWalker(NominalWalker):
     # Types.
 
     def type_in(self, node: Node | None) -> int:
-        return self.visit(self.part(node, *TYPES))
+        return self.visit(child_of(node, *TYPES))
 
     def named_type(self, node: Node | None) -> tuple[int, list[int]]:
-        parts = self.parts(node)
+        parts = parts_of(node)
         named = self.dotted_type([self.text(p) for p in parts if p.type == "type_identifier"])
         has_arguments = bool(parts) and parts[-1].type == "type_arguments"
         return named, self.visit_each(parts[-1]) if has_arguments else []
 
-    def on_user_type(self, node: Node) -> int:
-        named, arguments = self.named_type(node)
-        return self.mention(named, node, arguments)
-
+    on_user_type = NominalWalker.mentioned_type
     on_nullable_type = on_parenthesized_type = on_not_nullable_type = type_in
     on_type_projection = on_receiver_type = on_parameter = type_in
 
     def on_function_type(self, node: Node) -> int:
-        parts = self.parts(node)
-        listed = self.parts(self.part(node, "function_type_parameters"))
+        parts = parts_of(node)
+        listed = parts_of(child_of(node, "function_type_parameters"))
         parameters = [self.visit(one) for one in listed if one.type != "type_modifiers"]
         if receiver := node.child_by_field_name("receiver"):
             parameters.append(self.add((receivers.RECEIVER, "", self.visit(receiver))))
-        return self.add((f.SIGNATURE, "", self.visit(parts[-1]) if parts else 0, *parameters))
+        return self.add((f.SIGNATURE, "", self.visit(parts[-1]) if parts else UNKNOWN, *parameters))
 
     # Literals, names and operators.
 
-    def on_integer_literal(self, node: Node) -> int:
-        return self.library_instance(_LITERAL_CLASSES[node.type])
-
-    on_hex_literal = on_long_literal = on_real_literal = on_integer_literal
-    on_character_literal = on_boolean_literal = on_integer_literal
+    on_hex_literal = on_long_literal = on_real_literal = NominalWalker.literal
+    on_integer_literal = on_character_literal = on_boolean_literal = NominalWalker.literal
 
     def on_string_literal(self, node: Node) -> int:
-        return self.template(
-            self.parts(node), ("interpolated_identifier", "interpolated_expression")
-        )
+        return self.template(parts_of(node), ("interpolated_identifier", "interpolated_expression"))
 
-    def on_collection_literal(self, node: Node) -> int:
-        return self.add((f.COLLECTION, self.array_class, *self.visit_each(node)))
-
+    on_collection_literal = NominalWalker.array_literal
+    on_try_expression = NominalWalker.first_part
     on_simple_identifier = on_interpolated_identifier = NominalWalker.read_name
     on_interpolated_expression = on_parenthesized_expression = NominalWalker.last_part
-    on_prefix_expression = on_postfix_expression = NominalWalker.last_part
+    on_prefix_expression = on_postfix_expression = on_as_expression = NominalWalker.last_part
     on_control_structure_body = on_function_body = NominalWalker.last_part
 
     def on_spread_expression(self, node: Node) -> int:
@@ -95,9 +89,9 @@ class ExpressionWalker(NominalWalker):
         for suffix in suffixes:
             if suffix.type == "indexing_suffix":
                 value = self.implicit_call(value, "get", *self.visit_each(suffix))
-            elif name := self.part(suffix, "simple_identifier"):
+            elif name := child_of(suffix, "simple_identifier"):
                 value = self._navigate(value, name, suffix)
-            elif self.part(suffix, "class"):
+            elif child_of(suffix, "class"):
                 value = self.library_instance("KClass", self.instance(value))
         return value
 
@@ -105,27 +99,27 @@ class ExpressionWalker(NominalWalker):
 
     def _navigate(self, receiver: int, name: Node, suffix: Node) -> int:
         if self.source.startswith(b"::", suffix.start_byte):
-            return self._reference(self.member(receiver, self.text(name), f.CALLEE_MEMBER), name)
+            return self.function_reference(
+                self.member(receiver, self.text(name), f.CALLEE_MEMBER), name
+            )
         return self.read_member(receiver, name)
 
     def on_callable_reference(self, node: Node) -> int:
-        holder, name = self.part(node, "type_identifier"), self.part(node, "simple_identifier")
+        holder, name = child_of(node, "type_identifier"), child_of(node, "simple_identifier")
         receiver = UNKNOWN
         if holder is not None:
             receiver = self.this if self.text(holder) == "this" else self.read_name(holder)
         if name is None:
             return self.library_instance("KClass", self.instance(receiver))
         if holder is None:
-            return self._reference(self.name(self.text(name), f.CALLEE_NAME), name)
-        return self._reference(self.member(receiver, self.text(name), f.CALLEE_MEMBER), name)
-
-    def _reference(self, function: int, name: Node) -> int:
-        result = self.call(self.use(f.REFERENCES, function, line_of(name)))
-        return self.add((f.SIGNATURE, "", result))
+            return self.function_reference(self.name(self.text(name), f.CALLEE_NAME), name)
+        return self.function_reference(
+            self.member(receiver, self.text(name), f.CALLEE_MEMBER), name
+        )
 
     def on_additive_expression(self, node: Node) -> int:
         left, right, *_ = *self.visit_each(node), UNKNOWN, UNKNOWN
-        operator = self.part(node, *_OPERATOR_METHODS)
+        operator = child_of(node, *_OPERATOR_METHODS)
         if self.expressions[left][0] == f.STRING or operator is None:
             return self.concatenation(left, right)
         return self.first(self.implicit_call(left, _OPERATOR_METHODS[operator.type], right), left)
@@ -135,14 +129,11 @@ class ExpressionWalker(NominalWalker):
     def on_elvis_expression(self, node: Node) -> int:
         return self.common(self.visit_each(node))
 
-    def on_as_expression(self, node: Node) -> int:
-        return self.last_part(node)
-
     def on_check_expression(self, node: Node) -> int:
-        parts, values = self.parts(node), self.visit_each(node)
+        parts, values = parts_of(node), self.visit_each(node)
         if len(parts) == 2 and parts[0].type == "simple_identifier" and parts[1].type in TYPES:
             narrowed = self.text(parts[0]), self.intersection(reversed(values))
-            if self.part(node, "is"):
+            if child_of(node, "is"):
                 self.locals.declare(*narrowed)
             else:
                 self._refuted.append(narrowed)
@@ -152,11 +143,11 @@ class ExpressionWalker(NominalWalker):
 
     def arguments_in(self, node: Node | None) -> list[Argument]:
         found = []
-        for argument in self.parts(self.part(node, "value_arguments")):
-            if parts := self.parts(argument):
+        for argument in parts_of(child_of(node, "value_arguments")):
+            if parts := parts_of(argument):
                 is_named = len(parts) > 1 and parts[-2].type == "simple_identifier"
                 found.append((self.text(parts[-2]) if is_named else "", parts[-1]))
-        if trailing := self.part(self.part(node, "annotated_lambda"), "lambda_literal"):
+        if trailing := child_of(child_of(node, "annotated_lambda"), "lambda_literal"):
             found.append((f.LAST_PARAMETER, trailing))
         return found
 
@@ -164,11 +155,11 @@ class ExpressionWalker(NominalWalker):
         wanted = self.wanted_of(node)
         function, suffix = node.children[0], node.children[-1]
         arguments = self.arguments_in(suffix)
-        if function.type == "call_expression" and not self.part(suffix, "value_arguments"):
+        if function.type == "call_expression" and not child_of(suffix, "value_arguments"):
             function, suffix = function.children[0], function.children[-1]
             arguments = self.arguments_in(suffix) + arguments
         callee, name = self._callee(function, self.shape(arguments))
-        if types := self.part(suffix, "type_arguments"):
+        if types := child_of(suffix, "type_arguments"):
             callee = self.specialized(callee, self.visit_each(types))
         if name is None:
             return self.call(callee, *self.arguments(callee, arguments, UNKNOWN))
@@ -180,13 +171,13 @@ class ExpressionWalker(NominalWalker):
         if function.type == "simple_identifier":
             return self.callee_named(self.text(function), shape), function
         if function.type == "navigation_expression" and (
-            name := self.part(function.children[-1], "simple_identifier")
+            name := child_of(function.children[-1], "simple_identifier")
         ):
             return self.callee_of(self.visit(function.children[0]), self.text(name), shape), name
         return self.visit(function), None
 
     def on_infix_expression(self, node: Node) -> int:
-        parts = self.parts(node)
+        parts = parts_of(node)
         if len(parts) != 3:
             return self.visit_children(node)
         name = self.text(parts[1])
@@ -194,30 +185,30 @@ class ExpressionWalker(NominalWalker):
         return self.invoke(callee, name, [("", parts[2])], line_of(parts[1]))
 
     def on_constructor_invocation(self, node: Node) -> int:
-        type = self.part(node, "user_type")
+        type = child_of(node, "user_type")
         callee = self.specialized(*self.named_type(type))
-        name = self.text(type).partition("<")[0].rpartition(".")[2]
+        name = self.simple_type_name(type)
         return self.invoke(callee, name, self.arguments_in(node), line_of(node))
 
     def on_annotation(self, node: Node) -> int:
-        written = self.part(node, "constructor_invocation") or node
-        named = self.named_type(self.part(written, "user_type"))[0]
+        written = child_of(node, "constructor_invocation") or node
+        named = self.named_type(child_of(written, "user_type"))[0]
         arguments = self.arguments(UNKNOWN, self.arguments_in(written), UNKNOWN)
         return self.annotation(named, self.expressions[named][1], arguments, node)
 
     def on_lambda_literal(self, node: Node) -> int:
         expected = self.written(self.wanted_of(node))
         mark, outer = self.locals.mark(), (self.this, self.scope)
-        listed = self.part(node, "lambda_parameters")
+        listed = child_of(node, "lambda_parameters")
         if listed is None:
             around = self.locals.get("it") or UNKNOWN
             self.locals.declare("it", expected and self.add((receivers.IT, "", expected, around)))
-        for position, parameter in enumerate(self.parts(listed)):
+        for position, parameter in enumerate(parts_of(listed)):
             self.bind(parameter, self.parameter(expected, position))
         if expected:
             self.this = self.add((receivers.THIS, "", expected, self.this))
             self.scope = self.enclose(self.add((receivers.RECEIVER_OF, "", expected)), self.scope)
-        made = self.closure((), self.part(node, "statements"), expected)
+        made = self.closure((), child_of(node, "statements"), expected)
         self.locals.undo(mark)
         self.this, self.scope = outer
         return made
@@ -226,13 +217,13 @@ class ExpressionWalker(NominalWalker):
 
     def bind(self, target: Node | None, value: int) -> None:
         if target is not None and target.type == "multi_variable_declaration":
-            for number, part in enumerate(self.parts(target), 1):
+            for number, part in enumerate(parts_of(target), 1):
                 self.bind(part, self.implicit_call(value, f"component{number}"))
-        elif name := self.part(target, "simple_identifier"):
+        elif name := child_of(target, "simple_identifier"):
             self.locals.declare(self.text(name), self.type_in(target) or value)
 
     def on_statements(self, node: Node) -> int:
-        return self.sequence(self.parts(node), self.wanted_of(node))
+        return self.sequence(parts_of(node), self.wanted_of(node))
 
     def on_jump_expression(self, node: Node) -> int:
         if self.source.startswith(b"return", node.start_byte):
@@ -240,7 +231,7 @@ class ExpressionWalker(NominalWalker):
         return self.visit_children(node)
 
     def on_assignment(self, node: Node) -> int:
-        if parts := self.parts(node):
+        if parts := parts_of(node):
             target = self.visit(parts[0])
             for value in parts[1:]:
                 self.visit_as(value, target)
@@ -250,8 +241,8 @@ class ExpressionWalker(NominalWalker):
         mark = self.locals.mark()
         items = self.visit(self.after(node, "in"))
         item = self.call_method(self.implicit_call(items, "iterator"), "next")
-        self.bind(self.part(node, "variable_declaration", "multi_variable_declaration"), item)
-        self.visit(self.part(node, "control_structure_body"))
+        self.bind(child_of(node, "variable_declaration", "multi_variable_declaration"), item)
+        self.visit(child_of(node, "control_structure_body"))
         self.locals.undo(mark)
         return UNKNOWN
 
@@ -269,34 +260,31 @@ class ExpressionWalker(NominalWalker):
     def on_when_expression(self, node: Node) -> int:
         wanted, mark = self.wanted_of(node), self.locals.mark()
         name, subject, results = "", UNKNOWN, []
-        for part in self.parts(node):
+        for part in parts_of(node):
             if part.type != "when_subject":
                 results.append(self._when_entry(part, name, subject, wanted))
-            elif written := self.parts(part):
-                subject, variable = self.visit(written[-1]), self.part(part, "variable_declaration")
+            elif written := parts_of(part):
+                subject, variable = self.visit(written[-1]), child_of(part, "variable_declaration")
                 self.bind(variable, subject)
-                name = self.text(self.part(variable or part, "simple_identifier"))
+                name = self.text(child_of(variable or part, "simple_identifier"))
         self.locals.undo(mark)
         return self.common(results)
 
     def _when_entry(self, entry: Node, name: str, subject: int, wanted: Wanted) -> int:
         mark = self.locals.mark()
-        conditions = [part for part in self.parts(entry) if part.type != "control_structure_body"]
+        conditions = [part for part in parts_of(entry) if part.type != "control_structure_body"]
         for condition in conditions:
-            test = self.part(condition, "type_test")
+            test = child_of(condition, "type_test")
             proven = self.type_in(test) if test else self.visit(condition)
-            if name and len(conditions) == 1 and self.part(test, "is"):
+            if name and len(conditions) == 1 and child_of(test, "is"):
                 self.locals.declare(name, self.intersection((proven, subject)))
-        value = self.visit_as(self.part(entry, "control_structure_body"), wanted)
+        value = self.visit_as(child_of(entry, "control_structure_body"), wanted)
         self.locals.undo(mark)
         return value
-
-    def on_try_expression(self, node: Node) -> int:
-        return next(iter(self.visit_each(node)), UNKNOWN)
 
     def on_catch_block(self, node: Node) -> int:
         mark = self.locals.mark()
         self.bind(node, UNKNOWN)
-        self.visit(self.part(node, "statements"))
+        self.visit(child_of(node, "statements"))
         self.locals.undo(mark)
         return UNKNOWN

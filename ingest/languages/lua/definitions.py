@@ -11,13 +11,15 @@ from ingest.facts import UNKNOWN, Declaration
 from ingest.language import Language
 from ingest.languages.lua import tables
 from ingest.languages.lua.expressions import ExpressionWalker
-from ingest.languages.scripting.walker import parts_of, prose
+from ingest.languages.scripting.walker import prose
+from ingest.languages.syntax import parts_of
 
 _CLASS = re.compile(r"@class\s+(?:\(\w+\)\s*)?([\w.]+)\s*(?::(.*))?")
 _FIELD = re.compile(r"@field\s+(?:(?:public|private|protected|package)\s+)?(\w+)\??\s(.*)")
 _PARAMETER = re.compile(r"@param\s+(\w+)\??\s(.*)")
 _ANNOTATIONS = re.compile(rb"(?:[ \t]*--.*\n)+(?P<code>[ \t]*\S)?")
 _DOTTED = re.compile(r"[\w.]+")
+_LOCALS = "<locals "
 _ALIASING = (f.MEMBER, tables.GLOBAL, tables.EXPORTS)
 
 
@@ -42,6 +44,7 @@ class LuaWalker(ExpressionWalker):
         """For the space of a named table, the expression that names it."""
         self._local_counts: dict[str, int] = {}
         self._last_held = UNKNOWN
+        """The last value written, whose further results go to the names that have none."""
         self._is_test = Language().is_test(path)
         self._initialized = ""
         """The module's variable whose value is being read."""
@@ -67,10 +70,8 @@ class LuaWalker(ExpressionWalker):
             if position < len(values):
                 value = self._store(target, values[position])
             else:
-                further = (
-                    self.item(self._last_held, position - len(values) + 1) if values else UNKNOWN
-                )
-                value = self._hold(target, further, None)
+                results = self._last_held if values else UNKNOWN
+                value = self._hold(target, self.item(results, position - len(values) + 1), None)
             assigned.append((name, value))
         for extra in values[len(names) :]:
             self.visit(extra)
@@ -120,7 +121,7 @@ class LuaWalker(ExpressionWalker):
         if self.in_function:
             return Target("", written, name, statement, None)
         count = self._local_counts[written] = self._local_counts.get(written, 0) + 1
-        space = f"<locals {count}>"
+        space = f"{_LOCALS}{count}>"
         return Target(space, written, name, statement, "", self.member(self.space(space), written))
 
     def _target(self, node: Node, statement: Node) -> Target:
@@ -286,16 +287,15 @@ class LuaWalker(ExpressionWalker):
 
     # Functions.
 
+    def _parameter_names(self, node: Node) -> list[str]:
+        names = [self.text(one) for one in parts_of(node.child_by_field_name("parameters"))]
+        return ["self", *names] if _has_colon(node) else names
+
     def _declare_function(self, target: Target, node: Node) -> Declaration:
-        name_node = node.child_by_field_name("name")
-        first = parts_of(node.child_by_field_name("parameters"))[:1]
-        is_method = bool(target.holder) and (
-            (name_node is not None and name_node.type == "method_index_expression")
-            or [self.text(parameter) for parameter in first] == ["self"]
-        )
+        is_method = bool(target.holder) and self._parameter_names(node)[:1] == ["self"]
         if is_method:
             self._make_class(target.space)
-        is_forward = target.expression in self.variables
+        is_local = target.parent is None or target.space.startswith(_LOCALS)
         symbol = self.define(
             target.name,
             "method" if is_method else "function",
@@ -304,7 +304,7 @@ class LuaWalker(ExpressionWalker):
             target.node,
             body=node.child_by_field_name("body") or node.children[-1],
             doc=prose(self.comment_above(target.statement)),
-            unrelated=not is_forward and (target.parent is None or target.space.startswith("<l")),
+            unrelated=is_local and target.expression not in self.variables,
         )
         space = target.space or self.fresh_space()
         function = Declaration(space, target.name, f.FUNCTION, symbol)
@@ -321,13 +321,9 @@ class LuaWalker(ExpressionWalker):
         comment = self.comment_above(target.statement)
         types = {m[1]: self.annotated(m[2]) for m in map(_PARAMETER.match, comment) if m}
         results = [self.annotated(line[7:]) for line in comment if line.startswith("@return")]
-        names = [self.text(one) for one in parts_of(node.child_by_field_name("parameters"))]
-        function.parameter_names = tuple(names)
-        name_node = node.child_by_field_name("name")
-        has_colon = name_node is not None and name_node.type == "method_index_expression"
-        names = ["self"] * has_colon + names
+        names = self._parameter_names(node)
         # A callback that is put in a function's options runs on some other object.
-        is_callback = self.in_function and target.statement.type != "field" and not has_colon
+        is_callback = self.in_function and target.statement.type != "field" and not _has_colon(node)
         takes_self = names[:1] == ["self"] and not is_callback
         with self.function_body(function.symbol) as returned:
             for name in names:
@@ -387,3 +383,8 @@ class LuaWalker(ExpressionWalker):
             if type := self.annotated(field[2]):
                 self.declare(Declaration(space, field[1], f.VARIABLE, "", type, f.DECLARED))
         return parent
+
+
+def _has_colon(function: Node) -> bool:
+    name = function.child_by_field_name("name")
+    return name is not None and name.type == "method_index_expression"

@@ -1,7 +1,6 @@
 """Names, calls, control flow, and the types in `---@` annotations."""
 
 import re
-from functools import partial
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -9,7 +8,8 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.lua import tables
-from ingest.languages.scripting.walker import ScriptWalker, parts_of
+from ingest.languages.scripting.walker import ScriptWalker
+from ingest.languages.syntax import parts_of
 from ingest.walker import line_of
 
 _TYPE = re.compile(
@@ -42,14 +42,13 @@ class ExpressionWalker(ScriptWalker):
     def annotated(self, text: str) -> int:
         """The type at the start of an annotation's text."""
         options = []
-        end = 0
-        while (not end or text[end:].lstrip().startswith("|")) and (
-            found := _TYPE.match(text, end)
-        ):
-            name, end = found[1] or found[2], found.end()
+        while found := _TYPE.match(text):
+            name, text = found[1] or found[2], text[found.end() :].lstrip()
             if name not in _PLAIN_TYPES:
                 type = self.add((tables.ANNOTATED, name))
                 options.append(self._list_of(name, type) if found[1] or found[3] else type)
+            if not text.startswith("|"):
+                break
         return self.union(options)
 
     def _list_of(self, name: str, element: int) -> int:
@@ -105,7 +104,9 @@ class ExpressionWalker(ScriptWalker):
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         values = self.visit(left), self.visit(right)
         operator = self.source[left.end_byte : right.start_byte].strip() if left and right else b""
-        return self.union(values) if operator == b"or" else values[1] * (operator == b"and")
+        if operator == b"or":
+            return self.union(values)
+        return values[1] if operator == b"and" else UNKNOWN
 
     def rebind(self, node: Node | None, held: int, value: int) -> None:
         """Make a variable hold its table in a fuller form, also for the code above."""
@@ -116,7 +117,7 @@ class ExpressionWalker(ScriptWalker):
         elif self.locals.get(self.text(node)) is not None:
             self.locals.assign(self.text(node), value)
 
-    def content_of(self, held: int) -> int:
+    def _content_of(self, held: int) -> int:
         variable = self.variables.get(held)
         return variable.value if variable else held
 
@@ -126,7 +127,7 @@ class ExpressionWalker(ScriptWalker):
         written = node.child_by_field_name("name")
         arguments = parts_of(node.child_by_field_name("arguments"))
         callee = self.place(written)
-        operator, built_in = self.expressions[self.content_of(callee)][:2]
+        operator, built_in = self.expressions[self._content_of(callee)][:2]
         if operator != tables.GLOBAL or not arguments:
             built_in = ""
         elif special := self._built_in(built_in, arguments):
@@ -143,7 +144,7 @@ class ExpressionWalker(ScriptWalker):
 
     def _built_in(self, name: str, arguments: list[Node]) -> int:
         if name == "setmetatable" and len(arguments) == 2:
-            return self.set_metatable(arguments[0], self.visit(arguments[0]), arguments[1])
+            return self._set_metatable(arguments[0], self.visit(arguments[0]), arguments[1])
         is_protected = name == "pcall" and self.text(arguments[0]) == "require"
         specifier = self.literal(arguments[-1])
         if specifier and (is_protected or name in ("require", "dofile")):
@@ -151,9 +152,9 @@ class ExpressionWalker(ScriptWalker):
             return self.add((f.TUPLE, "", UNKNOWN, module)) if is_protected else module
         return UNKNOWN
 
-    def set_metatable(self, written: Node, held: int, metatable_node: Node) -> int:
+    def _set_metatable(self, written: Node, held: int, metatable_node: Node) -> int:
         metatable = self.visit(metatable_node)
-        linked = self.add((tables.WITH_METATABLE, "", self.content_of(held), metatable))
+        linked = self.add((tables.WITH_METATABLE, "", self._content_of(held), metatable))
         if space := self.spaces.get(held):
             self.spaces[linked] = space
         if self.in_function:
@@ -185,22 +186,15 @@ class ExpressionWalker(ScriptWalker):
     def on_repeat_statement(self, node: Node) -> int:
         mark = self.locals.mark()
         for part in node.named_children:
-            (self.visit_children if part.type == "block" else self.visit)(part)
+            if part.type == "block":
+                self.visit_children(part)  # The condition sees its variables.
+            else:
+                self.visit(part)
         self.locals.leave(mark)
         return UNKNOWN
 
     def on_if_statement(self, node: Node) -> int:
-        return self._branch([node, *node.children_by_field_name("alternative")], 0)
-
-    def _branch(self, clauses: list[Node], position: int) -> int:
-        clause, has_more = clauses[position], position + 1 < len(clauses)
-        if clause.type == "else_statement":
-            return self.visit_children(clause)
-        return self.choose(
-            clause.child_by_field_name("condition"),
-            clause.child_by_field_name("consequence"),
-            partial(self._branch, clauses, position + 1) if has_more else None,
-        )
+        return self.if_chain([node, *node.children_by_field_name("alternative")], "consequence")
 
     def on_for_statement(self, node: Node) -> int:
         names, *sources = parts_of(node.child_by_field_name("clause")) or [node]
@@ -211,9 +205,8 @@ class ExpressionWalker(ScriptWalker):
         ]
         mark = self.locals.mark()
         for position, name in enumerate(parts_of(names) or [names]):
-            self.locals.declare(
-                self.text(name), self.item(given[0], position) if given else UNKNOWN
-            )
+            held = self.item(given[0], position) if given else UNKNOWN
+            self.locals.declare(self.text(name), held)
         self.visit(node.child_by_field_name("body"))
         self.locals.leave(mark)
         return UNKNOWN

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 TABLE = f.FIRST_OWN_OPERATOR  # the space of its fields; what it held before it got those
 WITH_METATABLE = TABLE + 1  # ; table, metatable
 GLOBAL = TABLE + 2  # name
-ANNOTATED = TABLE + 3  # the name of a `@class` or an `@alias`
+ANNOTATED = TABLE + 3  # the name of a `@class`
 EXPORTS = TABLE + 4  # ; IMPORT
 CALLED = TABLE + 5  # ; a callee, which may be a table with `__call`
 
@@ -97,8 +97,7 @@ class Table(Value, frozen=True):
     def declared(self, engine: Engine, name: str) -> Sequence[Entity]:
         if not self.space.startswith(f.SHARED):
             return engine.declared(self.file, self.space, name)
-        share = share_of(self.space, name)
-        return loading.declared_nearest(engine, self.file, share, self.space, name)
+        return loading.declared_nearest(engine, self.file, self.space, name)
 
     def field(self, engine: Engine, name: str, itself: Value) -> Value | None:
         declared = self.declared(engine, name)
@@ -119,7 +118,10 @@ def _follow(engine: Engine, table: Table) -> list[Value]:
     chain: list[Value] = [table]
     for value in (*alternatives(table.base), *alternatives(index)):
         for one in alternatives(upper_bound(value)):
-            chain += _chain(engine, one) if type(one) is Table else [one] * (type(one) is External)
+            if type(one) is Table:
+                chain += _chain(engine, one)
+            elif type(one) is External:
+                chain.append(one)
     return list(dict.fromkeys(chain))[:MAX_ANCESTORS]
 
 
@@ -149,10 +151,10 @@ def _with_metatable(engine: Engine, file: SourceFile, e: Expression) -> Value | 
 
 def _global(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     space = GLOBALS if e[0] == GLOBAL else TYPES
-    share = share_of(space, e[1])
-    if declared := loading.declared_nearest(engine, file, share, space, e[1]):
+    if declared := loading.declared_nearest(engine, file, space, e[1]):
         return members.value_of(engine, declared, f.AS_VALUE)
-    if e[0] == GLOBAL and sum(not file.language.is_test(p) for p in engine.providers(share)) > 1:
+    definers = engine.providers(share_of(space, e[1]))
+    if e[0] == GLOBAL and sum(not file.language.is_test(p) for p in definers) > 1:
         return Table(file, GLOBAL_TABLE + e[1])
     return External(e[1], certain=e[0] == GLOBAL or e[1] == "string")
 

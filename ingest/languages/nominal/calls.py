@@ -1,7 +1,9 @@
 """Walking names, calls and lambdas."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import ClassVar, NamedTuple
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -9,6 +11,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.nominal import vocabulary as v
+from ingest.languages.syntax import parts_of
 from ingest.walker import Walker, line_of
 
 Wanted = int | Callable[[], int]
@@ -17,11 +20,22 @@ Wanted = int | Callable[[], int]
 Argument = tuple[str, Node]
 """Its keyword, or "", and its value."""
 
+TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _NAMES = (f.NAME, v.DOTTED)
+_TYPE_ARGUMENTS = re.compile(r"[<\[]")
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: int = UNKNOWN
+    is_optional: bool = False
+    repeats: bool = False
 
 
 class CallWalker(Walker):
     lambda_types: tuple[str, ...] = ()
+    literal_classes: ClassVar[Mapping[str, str]] = {}
+    """The prelude class of each type of literal."""
     has_relative_packages = True
 
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
@@ -33,21 +47,9 @@ class CallWalker(Walker):
         self.returned: list[int] = []
         self._wanted: tuple[Node | None, Wanted] = (None, UNKNOWN)
 
-    def parts(self, node: Node | None) -> list[Node]:
-        """The named children that are not comments."""
-        if node is None:
-            return []
-        return [child for child in node.named_children if not child.is_extra or child.is_error]
-
     def head_and_rest(self, node: Node) -> tuple[Node | None, list[Node]]:
-        parts = self.parts(node)
+        parts = parts_of(node)
         return parts[0] if parts else None, parts[1:]
-
-    def part(self, node: Node | None, *types: str) -> Node | None:
-        for child in node.children if node else ():
-            if child.type in types:
-                return child
-        return None
 
     def after(self, node: Node, token: str) -> Node | None:
         """The expression that follows a token."""
@@ -62,10 +64,13 @@ class CallWalker(Walker):
         self.sequence(node.named_children, UNKNOWN)
         return UNKNOWN
 
+    def first_part(self, node: Node) -> int:
+        return next(iter(self.visit_each(node)), UNKNOWN)
+
     def last_part(self, node: Node) -> int:
         """For parentheses and the like."""
         wanted, value = self.wanted_of(node), UNKNOWN
-        for part in self.parts(node):
+        for part in parts_of(node):
             value = self.visit_as(part, wanted)
         return value
 
@@ -114,11 +119,32 @@ class CallWalker(Walker):
             named = self.dotted(named, name)
         return named
 
+    def named_type(self, node: Node | None) -> tuple[int, list[int]]:
+        """The class that a type names, and its type arguments."""
+        raise NotImplementedError
+
+    def simple_type_name(self, node: Node | None) -> str:
+        return _TYPE_ARGUMENTS.split(self.text(node), 1)[0].rpartition(".")[2].strip()
+
+    def base_type(self, node: Node | None) -> int:
+        """It makes no reference, since it makes an `inherits` edge."""
+        named, arguments = self.named_type(node)
+        return self.instance(named, *arguments)
+
+    def mentioned_type(self, node: Node) -> int:
+        named, arguments = self.named_type(node)
+        return self.mention(named, node, arguments)
+
     def mention(self, named: int, node: Node, arguments: Iterable[int] = ()) -> int:
         """A written type: a reference to its class, and an instance of that."""
         if self.expressions[named][0] == f.TYPE_VARIABLE:
             return named
         return self.instance(self.use(f.REFERENCES, named, line_of(node)), *arguments)
+
+    # Literals and operators.
+
+    def literal(self, node: Node) -> int:
+        return self.library_instance(self.literal_classes[node.type])
 
     def template(self, parts: Iterable[Node], holes: tuple[str, ...]) -> int:
         """A string literal, whose parts of the types `holes` are expressions."""
@@ -133,6 +159,27 @@ class CallWalker(Walker):
         if f.STRING in (self.expressions[left][0], self.expressions[right][0]):
             return self.string("{}{}", left, right)
         return self.first(left, right)
+
+    def binary(self, node: Node) -> int:
+        left = self.visit(node.child_by_field_name("left"))
+        right = self.visit(node.child_by_field_name("right"))
+        operator = self.text(node.child_by_field_name("operator"))
+        if operator in TESTS:
+            return self.library_instance("Boolean")
+        if operator == "??":
+            return self.common((left, right))
+        return self.concatenation(left, right) if operator == "+" else left or right
+
+    def conditional(self, node: Node) -> int:
+        wanted = self.wanted_of(node)
+        self.visit(node.child_by_field_name("condition"))
+        one = self.visit_as(node.child_by_field_name("consequence"), wanted)
+        return self.common([one, self.visit_as(node.child_by_field_name("alternative"), wanted)])
+
+    def common(self, values: Iterable[int]) -> int:
+        """The type of branches that meet: what all of them extend."""
+        known = [value for value in dict.fromkeys(values) if value]
+        return self.add((v.COMMON, "", *known)) if len(known) > 1 else self.first(*known)
 
     # Calls.
 
@@ -176,10 +223,20 @@ class CallWalker(Walker):
         return self.call(self.callee_of(receiver, name, [UNKNOWN] * len(arguments)), *arguments)
 
     def invoke(
-        self, callee: int, name: str, arguments: Sequence[Argument], line: int, wanted: Wanted = 0
+        self,
+        callee: int,
+        name: str,
+        arguments: Sequence[Argument],
+        line: int,
+        wanted: Wanted = UNKNOWN,
     ) -> int:
         call = self.use_call(callee, name, self.arguments(callee, arguments, wanted), line)
         return self.library_instance("String") if name in ("toString", "ToString") else call
+
+    def function_reference(self, function: int, name: Node) -> int:
+        """`Type::name`."""
+        result = self.call(self.use(f.REFERENCES, function, line_of(name)))
+        return self.add((f.SIGNATURE, "", result))
 
     def annotation(self, named: int, name: str, arguments: Iterable[int], node: Node) -> int:
         """It runs nothing, so it is a reference. Frameworks read it as a call."""
@@ -215,13 +272,13 @@ class CallWalker(Walker):
     def parameter(self, expected: int, position: int) -> int:
         return self.add((f.PARAMETER, str(position), expected)) if expected else UNKNOWN
 
-    def closure(self, parameters: Sequence[tuple[str, int]], body: Node | None, type: int) -> int:
+    def closure(self, parameters: Sequence[Parameter], body: Node | None, type: int) -> int:
         """A lambda whose expected `type` is known as far as it can be."""
         outer = self.result, self.returned, self.scope
         mark = self.locals.mark()
-        for position, (name, declared) in enumerate(parameters):
-            self.locals.declare(name, declared or self.parameter(type, position))
-        self.result, self.returned = partial(self.call_result, type), []
+        for position, one in enumerate(parameters):
+            self.locals.declare(one.name, one.type or self.parameter(type, position))
+        self.result, self.returned = partial(self._result_of, type), []
         result = self.first(self.visit_as(body, self.result), *self.returned)
         self.locals.undo(mark)
         self.result, self.returned, self.scope = outer
@@ -238,10 +295,10 @@ class CallWalker(Walker):
         self.scope, self.in_function = outer
         return value
 
-    def call_result(self, callable: int) -> int:
+    def _result_of(self, callable: int) -> int:
         return self.add((v.RESULT, "", callable)) if callable else UNKNOWN
 
     def give_back(self, node: Node) -> int:
-        for part in self.parts(node):
+        for part in parts_of(node):
             self.returned.append(self.visit_as(part, self.result))
         return UNKNOWN

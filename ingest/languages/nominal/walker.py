@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.nominal import vocabulary as v
-from ingest.languages.nominal.calls import Argument, CallWalker
+from ingest.languages.nominal.calls import Argument, CallWalker, Parameter
 from ingest.walker import line_of
 
 CONSTRUCTOR = "<new>"
@@ -26,15 +27,11 @@ class Written(NamedTuple):
     header: Node | None = None
     """Where its signature starts, after any annotations."""
     doc: str = ""
+    annotations: Sequence[Node] = ()
+    keywords: AbstractSet[str] = frozenset()
+    """Its other modifiers."""
     spelled: str = ""
     """Its name, if that is not the text of `name`."""
-
-
-class Parameter(NamedTuple):
-    name: str
-    type: int
-    is_optional: bool = False
-    repeats: bool = False
 
 
 class NominalWalker(CallWalker):
@@ -146,7 +143,7 @@ class NominalWalker(CallWalker):
     def symbol_for(self, written: Written, type: str, kind: str = "") -> str:
         name = self.name_of(written)
         in_anonymous = bool(self.classes) and not self.classes[-1][0].symbol
-        if in_anonymous and (self.home, name) in self._anonymous_members and type == "method":
+        if in_anonymous and type == "method" and (self.home, name) in self._anonymous_members:
             return self._anonymous_members[self.home, name]
         earlier = self.symbols.get(f"{self.container}.{name}" if self.container else name)
         symbol = self.define(
@@ -216,7 +213,19 @@ class NominalWalker(CallWalker):
     def make_enum(self, declaration: Declaration) -> None:
         declaration.bases += (self.library_instance("Enum", self.this),)
         self.declare_implicit("values", self.array_of(self.this))
-        self.declare_parameters(self.declare_implicit("valueOf", self.this), [Parameter("", 0)])
+        self.declare_parameters(self.declare_implicit("valueOf", self.this), [Parameter("")])
+
+    def declare_copy(self, parameters: Sequence[Parameter]) -> None:
+        """The `copy` of a data class or a case class."""
+        optional = [one._replace(is_optional=True) for one in parameters]
+        self.declare_parameters(self.declare_implicit("copy", self.this), optional)
+
+    @contextmanager
+    def around_class(self) -> Iterator[None]:
+        """Within `class_body`, where the names of the bases are looked up."""
+        inner, self.scope = self.scope, self.expressions[self.scope][3]
+        yield
+        self.scope = inner
 
     def read_enum_constant(self, written: Written, arguments: Sequence[Argument]) -> Declaration:
         constant = self.declare_field(written, self.this)
@@ -298,13 +307,19 @@ class NominalWalker(CallWalker):
         if self.locals.get(name) is not None:
             self.locals.declare(name, self.member(self.this, name))
 
-    def declare_type_parameters(
-        self, declaration: Declaration, written: Sequence[tuple[str, Sequence[Node]]]
-    ) -> None:
-        """Each has a name and bounds, which may mention any of the others."""
-        for name, _ in written:
+    def decorators_of(self, written: Written) -> tuple[int, ...]:
+        return tuple(map(self.visit, written.annotations))
+
+    def type_parameters_of(self, node: Node) -> dict[str, list[Node]]:
+        """The name of each, and its bounds, which may mention any of the others."""
+        raise NotImplementedError
+
+    def read_header(self, declaration: Declaration, written: Written) -> None:
+        declaration.decorators = self.decorators_of(written)
+        variables = self.type_parameters_of(written.node)
+        for name in variables:
             self.locals.declare(f"<{name}", self.type_variable(name, declaration.symbol))
-        for name, bounds in written:
+        for name, bounds in variables.items():
             bound = self.intersection([self.visit(node) for node in bounds])
             variable = self.type_variable(name, declaration.symbol, bound)
             self.locals.declare(f"<{name}", variable)
@@ -326,11 +341,12 @@ class NominalWalker(CallWalker):
         # A body of its own keeps it apart from its namesakes for other receivers.
         declaration.body = f"<{self.compact_text(written)}>"
 
-    def declare_object(self, name: str, of: Declaration, space: str | None = None) -> None:
+    def declare_object(self, name: str, of: Declaration) -> None:
         """The variable that holds a class's one instance."""
-        home = of.space if space is None else space
         value = self.instance(self.own(of))
-        self.declare(Declaration(home, name, f.VARIABLE, of.symbol, value, f.DECLARED, f.AS_VALUE))
+        self.declare(
+            Declaration(of.space, name, f.VARIABLE, of.symbol, value, f.DECLARED, f.AS_VALUE)
+        )
 
     def declare_implicit(self, name: str, result: int, symbol: str = "") -> Declaration:
         """A method that the compiler writes."""
@@ -341,10 +357,13 @@ class NominalWalker(CallWalker):
     def declare_parameters(self, function: Declaration, parameters: Sequence[Parameter]) -> None:
         function.parameters = tuple([self._restriction(one.type) for one in parameters])
         function.parameter_names = tuple([one.name for one in parameters])
-        for name, type, is_optional, repeats in parameters:
-            function.required += not (is_optional or repeats)
-            function.flags |= f.VARIADIC if repeats else 0
-            self.locals.declare(name, self.array_of(type) if repeats else type)
+        for one in parameters:
+            function.required += not (one.is_optional or one.repeats)
+            function.flags |= f.VARIADIC if one.repeats else 0
+            self.locals.declare(one.name, self.held_by(one))
+
+    def held_by(self, parameter: Parameter) -> int:
+        return self.array_of(parameter.type) if parameter.repeats else parameter.type
 
     def _class_name(self, type: int) -> str:
         expression = self.expressions[type]
@@ -393,16 +412,9 @@ class NominalWalker(CallWalker):
     def array_of(self, element: int) -> int:
         return self.library_instance(self.array_class, element)
 
+    def array_literal(self, node: Node) -> int:
+        """In an annotation, where frameworks read its items."""
+        return self.add((f.COLLECTION, self.array_class, *self.visit_each(node)))
+
     def element_of(self, items: int) -> int:
         return self.call_method(self.call_method(items, "iterator"), "next")
-
-    def conditional(self, node: Node) -> int:
-        wanted = self.wanted_of(node)
-        self.visit(node.child_by_field_name("condition"))
-        one = self.visit_as(node.child_by_field_name("consequence"), wanted)
-        return self.common([one, self.visit_as(node.child_by_field_name("alternative"), wanted)])
-
-    def common(self, values: Iterable[int]) -> int:
-        """The type of branches that meet: what all of them extend."""
-        known = [value for value in dict.fromkeys(values) if value]
-        return self.add((v.COMMON, "", *known)) if len(known) > 1 else self.first(*known)

@@ -10,12 +10,11 @@ from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.php import names
 from ingest.languages.php.expressions import ExpressionWalker
 from ingest.languages.php.types import Docblock
-from ingest.languages.scripting.walker import parts_of
+from ingest.languages.syntax import child_of, parts_of
 from ingest.locals import Locals
 from ingest.walker import line_of
 
 _IMPORTED = {"function": names.FUNCTION, "const": names.CONSTANT}
-_MEANINGS = {names.CLASS: f.AS_TYPE, names.FUNCTION: f.AS_CALLEE, names.CONSTANT: f.AS_VALUE}
 _METHOD_NAME = re.compile(r"\s*(\w+)\(")
 
 
@@ -42,9 +41,8 @@ class PhpWalker(ExpressionWalker):
                 operator = operator if group else kind
                 full = (prefix + self.text(parts[0])).lstrip("\\")
                 self.names.aliases[kind, self.text(parts[-1]).rpartition("\\")[2].lower()] = full
-                self.use(
-                    f.IMPORTS, self.add((names.USED, full, self.add((kind, full)))), line_of(node)
-                )
+                used = self.add((names.USED, full, self.add((kind, full))))
+                self.use(f.IMPORTS, used, line_of(node))
         return UNKNOWN
 
     def _imported_kind(self, node: Node, default: int) -> int:
@@ -53,7 +51,9 @@ class PhpWalker(ExpressionWalker):
     def _declare_global(self, operator: int, name: str, kind: int, symbol: str) -> Declaration:
         space = "" if self.path.startswith("<") else names.SPACES[operator]
         key = names.key_of(operator, self.names.here(name))
-        return self.declare(Declaration(space, key, kind, symbol, meanings=_MEANINGS[operator]))
+        return self.declare(
+            Declaration(space, key, kind, symbol, meanings=names.MEANINGS[operator])
+        )
 
     def _symbol(self, node: Node, name: Node, type: str, doc: Docblock, kind: str = "") -> str:
         has_attributes = node.child_by_field_name("attributes") is not None
@@ -84,9 +84,8 @@ class PhpWalker(ExpressionWalker):
         symbol = self._symbol(node, name, "class", doc, node.type.partition("_")[0])
         declaration = self._declare_global(names.CLASS, self.text(name), f.CLASS, symbol)
         declaration.body = f"class {declaration.name}"
-        self._read_class(
-            node, declaration, self.add((names.CLASS, self.names.here(self.text(name)))), doc
-        )
+        named = self.add((names.CLASS, self.names.here(self.text(name))))
+        self._read_class(node, declaration, named, doc)
         return UNKNOWN
 
     on_interface_declaration = on_trait_declaration = on_enum_declaration = on_class_declaration
@@ -95,7 +94,7 @@ class PhpWalker(ExpressionWalker):
         space = self.fresh_space()
         declaration = self.declare(Declaration("", space, f.CLASS, body=space))
         named = self.declared(declaration)
-        arguments = next((part for part in parts_of(node) if part.type == "arguments"), None)
+        arguments = child_of(node, "arguments")
         made = self.written_call(named, "", arguments, line_of(node))
         self._read_class(node, declaration, named, Docblock())
         return made
@@ -144,20 +143,16 @@ class PhpWalker(ExpressionWalker):
             holder = self.intersection(self.instance(self.class_named(one)) for one in holders)
             target = self.member(holder, method.lower(), f.CALLEE_MEMBER)
             name = self.text(parts[-1]) if rule.type == "use_as_clause" else method
-            self._declare_member(name.lower(), f.ALIAS, "", target)
+            self.declare_member(name.lower(), f.ALIAS, "", target)
         return UNKNOWN
-
-    def _declare_member(self, name: str, kind: int, symbol: str, value: int) -> Declaration:
-        meaning = f.AS_VALUE if kind == f.VARIABLE else f.AS_CALLEE
-        return self.declare(Declaration(self.members_space, name, kind, symbol, value, 0, meaning))
 
     def _declare_magic_members(self, doc: Docblock) -> None:
         for name, type in self.documented(doc, "property", "property-read").items():
-            self._declare_member(name, f.VARIABLE, "", type).flags = f.DECLARED
+            self.declare_member(name, f.VARIABLE, "", type).flags = f.DECLARED
         for text in doc.tagged("method"):
             type, rest = self.read_type(re.sub(r"^static\s+(?!\w+\()", "", text))
             if (method := _METHOD_NAME.match(rest)) and method[1] not in self._method_names:
-                self._declare_member(method[1].lower(), f.FUNCTION, "", type)
+                self.declare_member(method[1].lower(), f.FUNCTION, "", type)
 
     # Properties and constants.
 
@@ -172,7 +167,7 @@ class PhpWalker(ExpressionWalker):
 
     def _declare_property(self, node: Node, name: Node, type: int, doc: Docblock) -> Declaration:
         symbol = self._variable_symbol(node, name, doc)
-        declaration = self._declare_member(self.text(name), f.VARIABLE, symbol, type)
+        declaration = self.declare_member(self.text(name), f.VARIABLE, symbol, type)
         declaration.flags = f.DECLARED if type else 0
         return declaration
 
@@ -198,7 +193,7 @@ class PhpWalker(ExpressionWalker):
                 name, symbol = self.text(parts[0]), self._variable_symbol(node, parts[0], doc)
                 value = self.visit(parts[-1]) if len(parts) > 1 else UNKNOWN
                 if self.members_space:
-                    self._declare_member(name, f.VARIABLE, symbol, value)
+                    self.declare_member(name, f.VARIABLE, symbol, value)
                 else:
                     self._declare_global(names.CONSTANT, name, f.VARIABLE, symbol).value = value
         return UNKNOWN
@@ -217,7 +212,7 @@ class PhpWalker(ExpressionWalker):
         doc = self.docblock(node)
         if node.type == "method_declaration" and self.members_space:
             symbol = self._symbol(node, name, "method", doc)
-            function = self._declare_member(self.text(name).lower(), f.FUNCTION, symbol, UNKNOWN)
+            function = self.declare_member(self.text(name).lower(), f.FUNCTION, symbol, UNKNOWN)
             if any(self.text(part) == "private" for part in node.children[:4] if part != name):
                 function.flags = f.PRIVATE
         else:
@@ -238,10 +233,9 @@ class PhpWalker(ExpressionWalker):
         outer = self.locals
         if node.type == "anonymous_function":
             self.locals = Locals(self.union)
-            for clause in parts_of(node):
-                if clause.type == "anonymous_function_use_clause":
-                    for name in (self.text(used).lstrip("& ") for used in parts_of(clause)):
-                        self.locals.declare(name, outer.get(name) or UNKNOWN)
+            for used in parts_of(child_of(node, "anonymous_function_use_clause")):
+                name = self.text(used).lstrip("& ")
+                self.locals.declare(name, outer.get(name, UNKNOWN))
         self._read_function(node, closure, self.docblock(node), expected)
         self.locals = outer
         return self.add((f.SIGNATURE, "", closure.value))

@@ -1,7 +1,5 @@
 """Expressions and the statements that steer them."""
 
-from functools import partial
-
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -9,7 +7,7 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.php import names
 from ingest.languages.php.types import Docblock, TypeWalker
-from ingest.languages.scripting.walker import parts_of
+from ingest.languages.syntax import parts_of
 from ingest.locals import Key
 from ingest.walker import line_of
 
@@ -38,8 +36,13 @@ class ExpressionWalker(TypeWalker):
         self._asserted_for = 0
         """The line below the last `@var` comment."""
         self._tested: dict[int, tuple[Key, int, int]] = {}
+        """For each `instanceof`: what it tests, the value of that, and the guard."""
 
     # Names and members.
+
+    def declare_member(self, name: str, kind: int, symbol: str, value: int) -> Declaration:
+        meaning = f.AS_VALUE if kind == f.VARIABLE else f.AS_CALLEE
+        return self.declare(Declaration(self.members_space, name, kind, symbol, value, 0, meaning))
 
     def on_variable_name(self, node: Node) -> int:
         name = self.text(node)
@@ -91,11 +94,7 @@ class ExpressionWalker(TypeWalker):
             return self.use(f.REFERENCES, callee, line)
         values, closures = [], []
         for position, argument in enumerate(written):
-            value = (
-                argument.named_child(argument.named_child_count - 1)
-                if argument.named_child_count
-                else None
-            )
+            value = next(reversed(parts_of(argument)), None)
             if value is not None and value.type in _LAMBDAS:
                 closures.append((position, value))
                 value = None
@@ -139,16 +138,15 @@ class ExpressionWalker(TypeWalker):
         made, *rest = parts_of(node) or [node]
         if made.type == "anonymous_class":
             return self.visit(made)
-        name = self.text(made) if made.type in _CLASS_NAMES else ""
-        if name:
-            callee = self.class_named(name)
-        else:
-            # A variable may hold a class's name or an instance, and mostly means a subclass.
-            held = self.visit(made) if made is not node else UNKNOWN
-            self.written_call(UNKNOWN, "", rest[0] if rest else None, line_of(node))
-            return self.instance(held)
-        short = name.rpartition("\\")[2]
-        return self.written_call(callee, short, rest[0] if rest else None, line_of(node))
+        arguments = rest[0] if rest else None
+        if made.type in _CLASS_NAMES:
+            name = self.text(made)
+            short = name.rpartition("\\")[2]
+            return self.written_call(self.class_named(name), short, arguments, line_of(node))
+        # A variable may hold a class's name or an instance, and mostly means a subclass.
+        held = self.visit(made) if made is not node else UNKNOWN
+        self.written_call(UNKNOWN, "", arguments, line_of(node))
+        return self.instance(held)
 
     on_attribute = on_object_creation_expression
 
@@ -156,11 +154,7 @@ class ExpressionWalker(TypeWalker):
         self.visit_children(node)
         last = node
         while last.type not in _STRINGS and (parts := parts_of(last)):
-            is_plain = last is node or last.type in (
-                "binary_expression",
-                "parenthesized_expression",
-            )
-            if not is_plain:
+            if last.type not in (node.type, "binary_expression", "parenthesized_expression"):
                 return UNKNOWN
             last = parts[-1]
         ending = parts_of(last)[-1:]
@@ -176,15 +170,7 @@ class ExpressionWalker(TypeWalker):
     def on_string(self, node: Node) -> int:
         return self.string(self.text(node)[1:-1])
 
-    def on_encapsed_string(self, node: Node) -> int:
-        content, values = "", []
-        for part in node.named_children:
-            if part.type in ("string_content", "escape_sequence"):
-                content += self.text(part)
-            else:
-                content += "{}"
-                values.append(self.visit(part))
-        return self.string(content, *values)
+    on_encapsed_string = TypeWalker.interpolated
 
     def on_array_creation_expression(self, node: Node) -> int:
         items = self.visit_each(node)
@@ -310,32 +296,15 @@ class ExpressionWalker(TypeWalker):
             if self.locals.get(member):
                 self.locals.assign(member, member)
             if value and self.members_space and parts[-1].type == "name":
-                self.declare(
-                    Declaration(
-                        self.members_space, name, f.VARIABLE, "", value, f.FIELD, f.AS_VALUE
-                    )
-                )
+                self.declare_member(name, f.VARIABLE, "", value).flags = f.FIELD
 
     # Statements.
 
     def on_if_statement(self, node: Node) -> int:
-        return self._branch([node, *node.children_by_field_name("alternative")], 0)
-
-    def _branch(self, clauses: list[Node], position: int) -> int:
-        clause = clauses[position]
-        rest = clauses[position + 1 : position + 2]
-        otherwise = rest[0].child_by_field_name("body") if rest else None
-        self.choose(
-            clause.child_by_field_name("condition"),
-            clause.child_by_field_name("body"),
-            partial(self._branch, clauses, position + 1)
-            if rest and rest[0].type == "else_if_clause"
-            else otherwise,
-        )
-        return UNKNOWN
+        return self.if_chain([node, *node.children_by_field_name("alternative")], "body")
 
     def on_while_statement(self, node: Node) -> int:
-        return self._branch([node], 0)
+        return self.if_chain([node], "body")
 
     def on_foreach_statement(self, node: Node) -> int:
         parts = parts_of(node)

@@ -5,7 +5,6 @@ Classes, functions and methods are declared in lower case, since PHP ignores the
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ingest import facts as f
@@ -27,6 +26,7 @@ CONSTANT = CLASS + 2
 USED = CLASS + 3  # full name; what it names. The target of a `use` line's edge.
 
 SPACES = {CLASS: "@php classes", FUNCTION: "@php functions", CONSTANT: "@php constants"}
+MEANINGS = {CLASS: f.AS_TYPE, FUNCTION: f.AS_CALLEE, CONSTANT: f.AS_VALUE}
 ARRAY = "arrayobject"
 """The prelude class that also stands for plain arrays."""
 
@@ -62,16 +62,16 @@ class Names:
         return self.here(written), written
 
 
-def _named(meaning: int, engine: Engine, file: SourceFile, e: Expression) -> Value | None:
-    space, key = SPACES[e[0]], key_of(e[0], e[1])
-    share = share_of(space, key)
-    if declared := loading.declared_nearest(engine, file, share, space, key):
+def _named(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    space, meaning, key = SPACES[e[0]], MEANINGS[e[0]], key_of(e[0], e[1])
+    if declared := loading.declared_nearest(engine, file, space, key):
         return members.value_of(engine, declared, meaning)
     if len(e) > 2:
         return engine.refer(file, e[2])
     if "\\" not in key and (found := members.in_prelude(engine, file.language, key, meaning)):
         return found
-    return None if len(engine.providers(share)) > 1 else External(e[1].replace("\\", "."))
+    is_ambiguous = len(engine.providers(share_of(space, key))) > 1
+    return None if is_ambiguous else External(e[1].replace("\\", "."))
 
 
 def _used(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
@@ -84,9 +84,4 @@ def _used(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     return External(namespace)
 
 
-OPERATORS: dict[int, Operator] = {
-    CLASS: partial(_named, f.AS_TYPE),
-    FUNCTION: partial(_named, f.AS_CALLEE),
-    CONSTANT: partial(_named, f.AS_VALUE),
-    USED: _used,
-}
+OPERATORS: dict[int, Operator] = {CLASS: _named, FUNCTION: _named, CONSTANT: _named, USED: _used}

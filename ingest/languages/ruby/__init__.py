@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from ingest.language import Language
+from ingest.languages.paths import beside
 from ingest.languages.ruby import ancestors, messages
 from ingest.languages.ruby.definitions import RubyWalker
 from ingest.languages.scripting import loading
@@ -28,7 +29,7 @@ class Ruby(Language):
     def find_module(self, engine: Engine, file: SourceFile, specifier: str) -> Value | None:
         written = specifier if specifier.endswith((".rb", ".rake")) else f"{specifier}.rb"
         if specifier.startswith("."):
-            return loading.module_at(engine, loading.beside(file.path, written))
+            return loading.module_at(engine, beside(file.path, written))
         if specifier.startswith("/"):
             path = loading.under_unknown_root(engine, file.path, written[1:])
             return loading.module_at(engine, path)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ingest import facts as f
 from ingest.budgets import MAX_ANCESTORS
+from ingest.languages.paths import nearest, shared_folders
 from ingest.languages.ruby import vocabulary as v
 from ingest.languages.scripting import loading
 from ingest.lookups import share_of
@@ -37,8 +38,8 @@ def constant(engine: Engine, viewer: SourceFile, full_name: str) -> Entity | Non
     paths = engine.remember(key, _definers, engine, viewer, full_name)
     if not paths:
         return None
-    path = loading.nearest(paths, viewer.path) or max(
-        paths, key=lambda path: (loading.shared_folders(path, viewer.path), -len(path))
+    path = nearest(paths, viewer.path) or max(
+        paths, key=lambda path: (shared_folders(path, viewer.path), -len(path))
     )
     file = engine.file(path)
     return next(iter(engine.declared(file, v.CONSTANTS, full_name)), None) if file else None
@@ -46,9 +47,7 @@ def constant(engine: Engine, viewer: SourceFile, full_name: str) -> Entity | Non
 
 def _definers(engine: Engine, viewer: SourceFile, full_name: str) -> Sequence[str]:
     """Best are paths that spell the name, as `shop/tax_rate.rb` does `Shop::TaxRate`."""
-    paths = engine.providers(share_of(v.CONSTANTS, full_name))
-    if not viewer.facts.test:
-        paths = [path for path in paths if not viewer.language.is_test(path)]
+    paths = loading.visible_providers(engine, viewer, share_of(v.CONSTANTS, full_name))
     spelled = [f"/{posixpath.splitext(p)[0]}".replace("_", "").replace("-", "") for p in paths]
     parts = full_name.lower().replace("_", "").split("::")
     for start in range(len(parts)):
@@ -62,19 +61,12 @@ def _openings(engine: Engine, owner: Entity) -> list[SourceFile]:
     """The files that add to a class, its own first. What tests patch in stays with them."""
     home = owner.file
     paths = engine.providers(v.opening_share(owner.name))
-    others = [engine.file(p) for p in paths if p != home.path and not home.language.is_test(p)]
+    paths = [path for path in paths if path != home.path and not home.language.is_test(path)]
+    others = [file for file in map(engine.file, paths) if file]
     # Two files that each name a superclass define two classes that are never loaded together.
-    is_derived = bool(engine.declared(home, owner.name, v.SUPERCLASS))
-    return [home] + [
-        file
-        for file in others
-        if file
-        and not (
-            is_derived
-            and engine.declared(file, owner.name, v.SUPERCLASS)
-            and "::" not in owner.name
-        )
-    ]
+    if "::" not in owner.name and engine.declared(home, owner.name, v.SUPERCLASS):
+        others = [one for one in others if not engine.declared(one, owner.name, v.SUPERCLASS)]
+    return [home, *others]
 
 
 def _listed(engine: Engine, files: Sequence[SourceFile], owner: str, name: str) -> list[Value]:
@@ -120,7 +112,7 @@ def _of(engine: Engine, value: Value, prefix: str) -> Ancestry:
     return Ancestry((), value if type(value) is External else None)
 
 
-def definers_of(engine: Engine, name: str) -> frozenset[str]:
+def _files_defining(engine: Engine, name: str) -> frozenset[str]:
     share = v.member_share(name)
     return engine.remember(share, lambda: frozenset(engine.providers(share))) or frozenset()
 
@@ -129,7 +121,7 @@ def search(
     engine: Engine, viewer: SourceFile, ancestry: Ancestry, name: str
 ) -> tuple[Sequence[Entity], str]:
     """The first member of a name, and its prefix. What the viewer itself adds to a class wins."""
-    definers = definers_of(engine, name)
+    definers = _files_defining(engine, name)
     own = (viewer,) if viewer.path in definers else ()
     for owner, prefix, files in ancestry.order if definers else ():
         for file in own + files:

@@ -11,7 +11,8 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.ruby import vocabulary as v
 from ingest.languages.ruby.expressions import ExpressionWalker
-from ingest.languages.scripting.walker import parts_of, prose
+from ingest.languages.scripting.walker import prose
+from ingest.languages.syntax import parts_of
 from ingest.locals import Locals
 from ingest.walker import line_of
 
@@ -26,6 +27,7 @@ _ACCESSORS = {
 _LOADERS = frozenset(("autoload", "load", "require", "require_relative"))
 _CALLBACK = re.compile(r"(before|after|around)_\w+|validate|helper_method")
 _CONSTANT_PATH = re.compile(r"(::)?[A-Z]\w*(::[A-Z]\w*)*")
+_PATH_ENDING = re.compile(r"""["'](?:#\{[^}]*\})?/?([\w./-]+)["'][\w ,)]*$""")
 _YARD_TAG = re.compile(r"@(param|return) +(\w*) *\[([^\]]*)\] *(\w*)")
 
 
@@ -90,10 +92,8 @@ class RubyWalker(ExpressionWalker):
         name, written = node.child_by_field_name("name"), node.child_by_field_name("superclass")
         if name is None:
             return self.visit_children(node)
-        following = (
-            part for part in node.children if part.start_byte >= (written or name).end_byte
-        )
-        declaration = self._declare_constant(node, name, node.type, next(following, None))
+        body = _child_after(node, written or name)
+        declaration = self._declare_constant(node, name, node.type, body)
         bases = parts_of(written)
         superclass = self.constant(bases[0]) if bases else UNKNOWN
         outer = self.nesting, self.locals
@@ -148,9 +148,8 @@ class RubyWalker(ExpressionWalker):
         superclass = values[0] if values and maker == "Class.new" else UNKNOWN
         with self._opened(declaration.name, declaration.symbol, superclass):
             if declaration.symbol:
-                self._define_accessors(
-                    ("", "=") if maker == "Struct.new" else ("",), call, arguments
-                )
+                suffixes = _ACCESSORS["attr_accessor" if maker == "Struct.new" else "attr_reader"]
+                self._define_accessors(suffixes, call, arguments)
             self.visit(call.child_by_field_name("block"))
         return self.add((v.NESTING, declaration.name, UNKNOWN))
 
@@ -175,15 +174,12 @@ class RubyWalker(ExpressionWalker):
         return self.declare_member(key[1], f.FUNCTION, known)
 
     def on_method(self, node: Node) -> int:
-        name_node, parameters = (
-            node.child_by_field_name("name"),
-            node.child_by_field_name("parameters"),
-        )
+        name_node = node.child_by_field_name("name")
         if name_node is None:
             return self.visit_children(node)
-        name, header_end = self.text(name_node), (parameters or name_node).end_byte
-        following = (part for part in node.children if part.start_byte >= header_end)
-        method = self._declare_method(name, node, name_node, next(following, None))
+        name, parameters = self.text(name_node), node.child_by_field_name("parameters")
+        body = _child_after(node, parameters or name_node)
+        method = self._declare_method(name, node, name_node, body)
         if self._module_functions and not self._defining:
             self._alias(v.SINGLETON + name, name, self.instances())
         documented = self._documented(node)
@@ -193,7 +189,7 @@ class RubyWalker(ExpressionWalker):
         with self.function_body(method.symbol) as returned:
             for parameter in parts_of(parameters):
                 written = self.text(parameter.child_by_field_name("name") or parameter)
-                method.parameter_names += (self.bind(parameter, documented.get(written, UNKNOWN)),)
+                self.bind(parameter, documented.get(written, UNKNOWN))
             returned.append(self.visit(node.child_by_field_name("body")))
             method.value = self.first(documented.get("", UNKNOWN), self.union(returned))
         self.this, self.side, self.method_name, self.locals = outer
@@ -252,9 +248,8 @@ class RubyWalker(ExpressionWalker):
             if not maker:
                 return super().on_call(node)
             name = f"<{self.path}>{self.fresh_space()}"
-            return self._make_class(
-                node, maker, self.declare(Declaration(v.CONSTANTS, name, f.CLASS))
-            )
+            unnamed = self.declare(Declaration(v.CONSTANTS, name, f.CLASS))
+            return self._make_class(node, maker, unnamed)
         name = self.text(node.child_by_field_name("method"))
         arguments = parts_of(node.child_by_field_name("arguments"))
         if name in _LOADERS and arguments:
@@ -269,11 +264,9 @@ class RubyWalker(ExpressionWalker):
             path = f"./{path}"
         elif not path:
             # Built from the file's own place, as in `File.expand_path("x", __dir__)`.
-            built = re.search(
-                r"""["'](?:#\{[^}]*\})?/?([\w./-]+)["'][\w ,_)]*$""", self.text(written)
-            )
-            is_whole = built and re.search(r"__dir__|__FILE__", self.text(written))
-            path = f"/{built[1]}" if built and is_whole else ""
+            text = self.text(written)
+            if ("__dir__" in text or "__FILE__" in text) and (built := _PATH_ENDING.search(text)):
+                path = f"/{built[1]}"
         if path:
             self.load(path, line_of(written))
 
@@ -341,7 +334,10 @@ class RubyWalker(ExpressionWalker):
                 method = self._declare_method(name, node, argument, None)
                 sent = self.literal(arguments[0]) if renames else name
                 with self.function_body(method.symbol):
-                    method.value = self.use_call(
-                        self.send(target, sent), sent, (), line_of(argument)
-                    )
+                    callee = self.send(target, sent)
+                    method.value = self.use_call(callee, sent, (), line_of(argument))
         return True
+
+
+def _child_after(node: Node, header: Node) -> Node | None:
+    return next((part for part in node.children if part.start_byte >= header.end_byte), None)

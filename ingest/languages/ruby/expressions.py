@@ -6,7 +6,8 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.ruby import vocabulary as v
-from ingest.languages.scripting.walker import ScriptWalker, parts_of
+from ingest.languages.scripting.walker import ScriptWalker
+from ingest.languages.syntax import parts_of
 from ingest.walker import line_of
 
 _CHANGING_SELF = frozenset(
@@ -90,15 +91,8 @@ class ExpressionWalker(ScriptWalker):
 
     on_scope_resolution = on_constant
 
-    def on_string(self, node: Node) -> int:
-        content, values = "", []
-        for part in node.named_children:
-            if part.type == "interpolation":
-                content += "{}"
-                values.append(self.last_value(part))
-            else:
-                content += self.text(part)
-        return self.string(content, *values)
+    on_string = ScriptWalker.interpolated
+    on_interpolation = ScriptWalker.last_value
 
     def on_array(self, node: Node) -> int:
         return self.items(self.union(self.visit_each(node)))
@@ -210,23 +204,22 @@ class ExpressionWalker(ScriptWalker):
 
     on_block = on_do_block = on_lambda = read_block
 
-    def bind(self, node: Node, value: int) -> str:
-        """Declare the variables of a parameter or a pattern, and return a parameter's name."""
+    def bind(self, node: Node, value: int) -> None:
+        """Declare the variables of a parameter or a pattern."""
         name = node if node.type == "identifier" else node.child_by_field_name("name")
-        if node.type == "keyword_pattern":
-            name = node.child_by_field_name("value") or node.child_by_field_name("key")
-            if name is not None and name.type != "hash_key_symbol":
-                return self.bind(name, UNKNOWN)
-        elif node.type in _BINDERS:
+        if node.type in _BINDERS:
             for part in parts_of(node):
                 self.bind(part, UNKNOWN)
-            return ""
-        elif name is None or name.type != "identifier":
+        elif node.type == "keyword_pattern":
+            if pattern := node.child_by_field_name("value"):
+                self.bind(pattern, UNKNOWN)
+            else:
+                self.locals.declare(self.text(node.child_by_field_name("key")), UNKNOWN)
+        elif name is not None and name.type == "identifier":
+            default = self.visit(node.child_by_field_name("value"))
+            self.locals.declare(self.text(name), self.first(value, default))
+        else:
             self.visit(node)
-            return ""
-        default = self.visit(node.child_by_field_name("value"))
-        self.locals.declare(self.text(name), self.first(value, default))
-        return self.text(name)
 
     def on_element_reference(self, node: Node) -> int:
         values = self.visit_each(node)
@@ -257,9 +250,9 @@ class ExpressionWalker(ScriptWalker):
         return value
 
     def _assign(self, target: Node | None, value: int) -> None:
-        kind = target.type if target else ""
         if target is None:
             return
+        kind = target.type
         if kind == "identifier":
             self.locals.assign(self.text(target), value)
         elif kind == "instance_variable":
@@ -290,7 +283,7 @@ class ExpressionWalker(ScriptWalker):
     # Branches.
 
     on_block_body = on_then = on_else = ScriptWalker.last_value
-    on_parenthesized_statements = on_superclass = ScriptWalker.last_value
+    on_parenthesized_statements = ScriptWalker.last_value
     on_undef = on_setter = ScriptWalker.skip
 
     def on_body_statement(self, node: Node) -> int:

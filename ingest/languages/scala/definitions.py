@@ -7,8 +7,10 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration, Symbol
 from ingest.languages.nominal import vocabulary as v
-from ingest.languages.nominal.walker import CONSTRUCTOR, Parameter, Written
+from ingest.languages.nominal.calls import Parameter
+from ingest.languages.nominal.walker import CONSTRUCTOR, Written
 from ingest.languages.scala.expressions import ExpressionWalker
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of
 
 _NAMES = ("identifier", "operator_identifier")
@@ -52,7 +54,7 @@ class ScalaWalker(ExpressionWalker):
                 paths[-1].append(child)
         for *path, last in filter(None, paths):
             names = [name for name in map(self.text, path) if name != "_root_"]
-            self._import(names, self.parts(last) if last.type == "namespace_selectors" else [last])
+            self._import(names, parts_of(last) if last.type == "namespace_selectors" else [last])
         return UNKNOWN
 
     def _import(self, path: list[str], selectors: list[Node]) -> None:
@@ -74,27 +76,27 @@ class ScalaWalker(ExpressionWalker):
 
     # Classes and objects.
 
-    def _written(self, node: Node, name: Node | None = None) -> tuple[Written, set[str]]:
+    def _written(self, node: Node, name: Node | None = None) -> Written:
+        annotations = [child for child in node.children if child.type == "annotation"]
         header = next((child for child in node.children if child.type != "annotation"), None)
         name = name or node.child_by_field_name("name") or header or node
         body = node.child_by_field_name("body") or node.child_by_field_name("value")
-        keywords = set(self.text(self.part(node, "modifiers")).split())
-        return Written(node, name, body, header, self.take_doc()), keywords
+        keywords = set(self.text(child_of(node, "modifiers")).split())
+        return Written(node, name, body, header, self.take_doc(), annotations, keywords)
 
-    def _read_header(self, declaration: Declaration, node: Node) -> None:
-        annotations = [child for child in node.children if child.type == "annotation"]
-        declaration.decorators = tuple(map(self.visit, annotations))
-        variables: list[tuple[str, list[Node]]] = []
-        for one in self.parts(self.part(node, "type_parameters")):
-            for part in self.parts(one) if one.type.endswith("variant_type_parameter") else [one]:
+    def type_parameters_of(self, node: Node) -> dict[str, list[Node]]:
+        variables: dict[str, list[Node]] = {}
+        bounds: list[Node] = []
+        for one in parts_of(child_of(node, "type_parameters")):
+            for part in parts_of(one) if one.type.endswith("variant_type_parameter") else [one]:
                 if part.type in ("identifier", "wildcard"):
-                    variables.append((self.text(part), []))
-                elif part.type == "upper_bound" and variables:
-                    variables[-1][1].append(part)
-        self.declare_type_parameters(declaration, variables)
+                    bounds = variables[self.text(part)] = []
+                elif part.type == "upper_bound":
+                    bounds.append(part)
+        return variables
 
     def on_class_definition(self, node: Node) -> int:
-        written, keywords = self._written(node)
+        written = self._written(node)
         is_case = node.type.endswith("_case")
         kind = "class" if is_case else node.type.partition("_")[0]
         name = self.name_of(written)
@@ -107,13 +109,13 @@ class ScalaWalker(ExpressionWalker):
         implied = (self.this,) if is_case else ()
         outer = self._extended
         with self.inside(declaration):
-            self._read_header(declaration, node)
+            self.read_header(declaration, written)
             lists = self._parameter_lists(node)
             with self.class_body(declaration):
-                self._read_class_parameters(node, lists, is_case or bool(self.part(node, "case")))
+                self._read_class_parameters(node, lists, is_case or bool(child_of(node, "case")))
                 declaration.bases = self._bases(node) or implied
                 self._extended = None
-                if "implicit" in keywords and lists and lists[0]:
+                if "implicit" in written.keywords and lists and lists[0]:
                     self._extended = declaration.space, lists[0][0].type, written.name
                 self.visit(written.body)
         self._extended = outer
@@ -129,8 +131,7 @@ class ScalaWalker(ExpressionWalker):
         first = lists[0] if lists else []
         self.declare_parameters(self.declare_implicit(CONSTRUCTOR, UNKNOWN), first)
         if is_case:
-            optional = [one._replace(is_optional=True) for one in first]
-            self.declare_parameters(self.declare_implicit("copy", self.this), optional)
+            self.declare_copy(first)
         self.locals.undo(mark)
         nodes = [
             one
@@ -138,43 +139,43 @@ class ScalaWalker(ExpressionWalker):
             for one in self._listed(listed)
         ]
         for one, parameter in zip(nodes, [one for listed in lists for one in listed], strict=False):
-            type = self.array_of(parameter.type) if parameter.repeats else parameter.type
+            type = self.held_by(parameter)
             self.hide_local(parameter.name)
-            if is_case or self.part(one, "val", "var"):
-                self.declare_field(self._written(one)[0], type)
+            if is_case or child_of(one, "val", "var"):
+                self.declare_field(self._written(one), type)
             else:
                 self.declare_hidden_field(parameter.name, type)
 
     def _bases(self, node: Node) -> tuple[int, ...]:
         """The last trait mixed in is searched first."""
         clause = node.child_by_field_name("extend")
-        types = [one for one in self.parts(clause) if one.type != "arguments"]
-        inner, self.scope = self.scope, self.expressions[self.scope][3]
-        named = [self.named_type(one) for one in types]
-        self.scope = inner
-        if types and (listed := self.part(clause, "arguments")):
+        types = [one for one in parts_of(clause) if one.type != "arguments"]
+        with self.around_class():
+            named = [self.named_type(one) for one in types]
+        if types and (listed := child_of(clause, "arguments")):
             self.invoke(named[0][0], "", self.arguments_in(listed), line_of(listed))
         return tuple([self.instance(base, *arguments) for base, arguments in reversed(named)])
 
     def on_self_type(self, node: Node) -> int:
-        name, *types = self.parts(node) or [node]
+        name, *types = parts_of(node) or [node]
         self.this = self.intersection([self.this, *map(self.visit, types)])
         self.scope = self.enclose(self.this, self.scope)
         self.locals.declare(self.text(name), self.this)
         return UNKNOWN
 
     def on_simple_enum_case(self, node: Node) -> int:
-        self.declare_field(self._written(node)[0], self.this)
+        self.declare_field(self._written(node), self.this)
         self.visit(node.child_by_field_name("extend"))
         return UNKNOWN
 
     def on_type_definition(self, node: Node) -> int:
-        alias = self.declare_alias(self._written(node)[0])
+        written = self._written(node)
+        alias = self.declare_alias(written)
         alias.meanings = f.AS_TYPE
         with self.inside(alias):
-            self._read_header(alias, node)
+            self.read_header(alias, written)
             alias.value = self.visit(
-                node.child_by_field_name("type") or self.part(node, "upper_bound")
+                node.child_by_field_name("type") or child_of(node, "upper_bound")
             )
         return UNKNOWN
 
@@ -187,31 +188,29 @@ class ScalaWalker(ExpressionWalker):
         lists = []
         for listed in node.children:
             if listed.type in ("parameters", "class_parameters"):
-                is_implicit = self.part(listed, "implicit", "using") is not None
+                is_implicit = child_of(listed, "implicit", "using") is not None
                 lists.append([self._parameter(one, is_implicit) for one in self._listed(listed)])
         return lists
 
     def _parameter(self, node: Node, is_implicit: bool) -> Parameter:
-        written, default = (
-            node.child_by_field_name("type"),
-            node.child_by_field_name("default_value"),
-        )
+        written = node.child_by_field_name("type")
+        default = node.child_by_field_name("default_value")
         name, type = self.text(node.child_by_field_name("name")), self.visit(written)
         self.visit_as(default, type)
         repeats = written is not None and written.type == "repeated_parameter_type"
         return Parameter(name, type, is_implicit or default is not None, repeats)
 
     def on_function_definition(self, node: Node) -> int:
-        written, keywords = self._written(node)
+        written = self._written(node)
         name = CONSTRUCTOR if self.name_of(written) == "this" else ""
-        flags = f.PRIVATE if "private" in keywords else 0 if written.body else f.ABSTRACT
+        flags = f.PRIVATE if "private" in written.keywords else 0 if written.body else f.ABSTRACT
         function = self.declare_function(written, name, flags)
         extended, self._extended = self._extended, None
         with self.inside(function):
-            self._read_header(function, node)
+            self.read_header(function, written)
             first, *further = self._parameter_lists(node) or [[]]
             self.declare_parameters(function, first)
-            if "override" in keywords:
+            if "override" in written.keywords:
                 function.required = 0  # Its defaults are those of the method that it overrides.
             for parameter in (one for listed in further for one in listed):
                 self.locals.declare(parameter.name, parameter.type)
@@ -234,10 +233,10 @@ class ScalaWalker(ExpressionWalker):
 
     def on_extension_definition(self, node: Node) -> int:
         outer, mark = self._extended, self.locals.mark()
-        self._read_header(Declaration(self.home, "", f.EXTENSION, self.container), node)
+        self.read_header(Declaration("", "", f.EXTENSION, self.container), Written(node, node))
         for receiver in next(iter(self._parameter_lists(node)), [])[:1]:
             self.locals.declare(receiver.name, receiver.type)
-            self._extended = self.home, receiver.type, self.part(node, "parameters") or node
+            self._extended = self.home, receiver.type, child_of(node, "parameters") or node
         for member in node.children_by_field_name("body"):
             self.visit(member)
         self.locals.undo(mark)
@@ -246,7 +245,7 @@ class ScalaWalker(ExpressionWalker):
 
     def on_val_definition(self, node: Node) -> int:
         target = node.child_by_field_name("pattern") or node.child_by_field_name("name")
-        written, _ = self._written(node, target)
+        written = self._written(node, target)
         type = self.visit(node.child_by_field_name("type"))
         is_named = target is not None and target.type in _NAMES
         if is_named and not self.in_function:

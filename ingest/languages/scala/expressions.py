@@ -1,25 +1,26 @@
 """Scala types, expressions and patterns to facts."""
 
+from typing import ClassVar
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.nominal import vocabulary as v
-from ingest.languages.nominal.calls import Argument, Wanted
+from ingest.languages.nominal.calls import TESTS, Argument, Wanted
 from ingest.languages.nominal.walker import CONSTRUCTOR, NominalWalker
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of
-
-_LITERAL_CLASSES = {
-    "integer_literal": "Int",
-    "floating_point_literal": "Double",
-    "boolean_literal": "Boolean",
-}
-_TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 
 
 class ExpressionWalker(NominalWalker):
     lambda_types = ("lambda_expression", "case_block", "colon_argument")
+    literal_classes: ClassVar = {
+        "integer_literal": "Int",
+        "floating_point_literal": "Double",
+        "boolean_literal": "Boolean",
+    }
 
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
@@ -30,7 +31,6 @@ class ExpressionWalker(NominalWalker):
     # Types.
 
     def named_type(self, node: Node | None) -> tuple[int, list[int]]:
-        """The class that a type names, and its type arguments."""
         if node is None:
             return UNKNOWN, []
         if node.type == "generic_type":
@@ -51,11 +51,7 @@ class ExpressionWalker(NominalWalker):
             value = self.dotted(value, name, v.DOTTED)
         return value
 
-    def on_type_identifier(self, node: Node) -> int:
-        named, arguments = self.named_type(node)
-        return self.mention(named, node, arguments)
-
-    on_generic_type = on_stable_type_identifier = on_type_identifier
+    on_type_identifier = on_generic_type = on_stable_type_identifier = NominalWalker.mentioned_type
 
     def on_compound_type(self, node: Node) -> int:
         return self.intersection(self.visit_each(node))
@@ -79,10 +75,7 @@ class ExpressionWalker(NominalWalker):
 
     # Literals and names.
 
-    def on_integer_literal(self, node: Node) -> int:
-        return self.library_instance(_LITERAL_CLASSES[node.type])
-
-    on_floating_point_literal = on_boolean_literal = on_integer_literal
+    on_integer_literal = on_floating_point_literal = on_boolean_literal = NominalWalker.literal
 
     def on_string(self, node: Node) -> int:
         return self.string(self.text(node).strip('"'))
@@ -116,10 +109,8 @@ class ExpressionWalker(NominalWalker):
     on_parenthesized_expression = on_prefix_expression = NominalWalker.last_part
     on_ascription_expression = NominalWalker.last_part
     on_if_expression = NominalWalker.conditional
+    on_try_expression = NominalWalker.first_part
     on_return_expression = NominalWalker.give_back
-
-    def on_try_expression(self, node: Node) -> int:
-        return next(iter(self.visit_each(node)), UNKNOWN)
 
     # Calls.
 
@@ -132,7 +123,7 @@ class ExpressionWalker(NominalWalker):
             (self.text(one.children[0]), one.children[-1])
             if one.type == "assignment_expression"
             else ("", one)
-            for one in self.parts(listed)
+            for one in parts_of(listed)
         ]
 
     def argument(self, node: Node, expected: Wanted) -> int:
@@ -162,9 +153,8 @@ class ExpressionWalker(NominalWalker):
         else:
             callee = self.visit(function)  # Mostly a further list of arguments.
             return self.call(callee, *self.arguments(callee, arguments, UNKNOWN))
-        return self.invoke(
-            self.specialized(callee, types), spelled, arguments, line_of(name), wanted
-        )
+        callee = self.specialized(callee, types)
+        return self.invoke(callee, spelled, arguments, line_of(name), wanted)
 
     def on_generic_function(self, node: Node) -> int:
         function, types = node.children[0], self.visit_each(node.children[-1])
@@ -179,9 +169,9 @@ class ExpressionWalker(NominalWalker):
     def on_infix_expression(self, node: Node) -> int:
         receiver, operator = self.visit(node.children[0]), node.child_by_field_name("operator")
         name, right = self.text(operator), node.children[-1]
-        if name in _TESTS or name.endswith(":"):
+        if name in TESTS or name.endswith(":"):
             other = self.visit(right)
-            return self.library_instance("Boolean") if name in _TESTS else other
+            return self.library_instance("Boolean") if name in TESTS else other
         arguments = self.arguments_in(right)
         callee = self.callee_of(receiver, name, self.shape(arguments))
         call = self.invoke(callee, name, arguments, line_of(operator or node))
@@ -191,36 +181,31 @@ class ExpressionWalker(NominalWalker):
         value, name = self.visit(node.children[0]), node.children[-1]
         return UNKNOWN if self.text(name) == "_" else self.read_member(value, name)
 
-    def construct(self, type: Node, listed: Node | None) -> int:
+    def _construct(self, type: Node, listed: Node | None) -> int:
         named, arguments = self.named_type(type)
-        name = self.text(type).partition("[")[0].rpartition(".")[2]
-        callee = self.specialized(named, arguments)
+        callee, name = self.specialized(named, arguments), self.simple_type_name(type)
         call = self.invoke(callee, name, self.arguments_in(listed), line_of(type))
         return self.constructed(call, named)
 
     def on_instance_expression(self, node: Node) -> int:
-        body = self.part(node, "template_body")
-        types = [one for one in self.parts(node) if one.type not in ("arguments", "template_body")]
+        body = child_of(node, "template_body")
+        types = [one for one in parts_of(node) if one.type not in ("arguments", "template_body")]
         if types and types[0].type == "compound_type":
-            types = self.parts(types[0])
-        made = [self.construct(one, self.part(node, "arguments")) for one in types[:1]]
+            types = parts_of(types[0])
+        made = [self._construct(one, child_of(node, "arguments")) for one in types[:1]]
         made += [self.visit(one) for one in types[1:]]
         return self.read_anonymous(body, made) if body else self.intersection(made)
 
     def on_annotation(self, node: Node) -> int:
         name = node.child_by_field_name("name") or node
-        arguments = self.arguments_in(node.child_by_field_name("arguments"))
-        return self.annotation(
-            self.named_type(name)[0],
-            self.text(name),
-            self.arguments(UNKNOWN, arguments, UNKNOWN),
-            node,
-        )
+        written = self.arguments_in(node.child_by_field_name("arguments"))
+        arguments = self.arguments(UNKNOWN, written, UNKNOWN)
+        return self.annotation(self.named_type(name)[0], self.text(name), arguments, node)
 
     # Blocks and lambdas.
 
     def on_block(self, node: Node) -> int:
-        wanted, statements = self.wanted_of(node), self.parts(node)
+        wanted, statements = self.wanted_of(node), parts_of(node)
         if statements and statements[0].type == "lambda_expression":
             return self._lambda(statements[0], statements[1:], wanted)
         if not any(one.type == "function_definition" for one in statements):
@@ -234,17 +219,16 @@ class ExpressionWalker(NominalWalker):
         return self._lambda(node, [], self.wanted_of(node))
 
     def on_colon_argument(self, node: Node) -> int:
-        if self.part(node, "=>"):
+        if child_of(node, "=>"):
             return self.on_lambda_expression(node)
         return self.last_part(node)
 
     def _lambda(self, node: Node, continued: list[Node], wanted: Wanted) -> int:
         """In braces, the grammar ends a lambda after one statement; `continued` is the rest."""
         expected, mark = self.written(wanted), self.locals.mark()
-        listed, *body = self.parts(node) or [node]
-        for position, one in enumerate(
-            self.parts(listed) if listed.type == "bindings" else [listed]
-        ):
+        listed, *body = parts_of(node) or [node]
+        bindings = parts_of(listed) if listed.type == "bindings" else [listed]
+        for position, one in enumerate(bindings):
             type = self.visit(one.child_by_field_name("type")) or self.parameter(expected, position)
             self.locals.declare(self.text(one.child_by_field_name("name") or one), type)
         result = self.sequence(body + continued, UNKNOWN)
@@ -262,7 +246,7 @@ class ExpressionWalker(NominalWalker):
 
     def _cases(self, node: Node, subject: int) -> int:
         results = []
-        for clause in self.parts(node):
+        for clause in parts_of(node):
             mark = self.locals.mark()
             pattern, rest = self.head_and_rest(clause)
             self.bind(pattern, subject)
@@ -272,10 +256,10 @@ class ExpressionWalker(NominalWalker):
 
     def on_for_expression(self, node: Node) -> int:
         mark, source = self.locals.mark(), UNKNOWN
-        for step in self.parts(self.part(node, "enumerators")):
+        for step in parts_of(child_of(node, "enumerators")):
             pattern, rest = self.head_and_rest(step)
             value = self.visit(rest[0] if rest else pattern)
-            if self.part(step, "<-"):
+            if child_of(step, "<-"):
                 source, value = source or value, self._item_of(value)
             if rest:
                 self.bind(pattern, value)
@@ -293,7 +277,7 @@ class ExpressionWalker(NominalWalker):
     def bind(self, pattern: Node | None, value: int) -> None:
         if pattern is None:
             return
-        kind, parts = pattern.type, self.parts(pattern)
+        kind, parts = pattern.type, parts_of(pattern)
         if kind == "identifier" and not self.text(pattern)[:1].isupper():
             self.locals.declare(self.text(pattern), value)
         elif kind == "typed_pattern" and parts:
@@ -315,6 +299,5 @@ class ExpressionWalker(NominalWalker):
         constructor = self.member(self.instance(named), CONSTRUCTOR, f.CALLEE_MEMBER)
         wraps = self.text(type) in ("Some", "Success", "Right")
         for position, field in enumerate(fields):
-            self.bind(
-                field, self._item_of(value) if wraps else self.parameter(constructor, position)
-            )
+            held = self._item_of(value) if wraps else self.parameter(constructor, position)
+            self.bind(field, held)

@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Callable, Sequence
 
 from ingest.budgets import MAX_REACHED_HEADERS
+from ingest.languages.paths import beside, nearest
+from ingest.lookups import share_of
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
 from ingest.resolve.values import Space, Value, alternatives
@@ -21,11 +23,7 @@ def module_at(engine: Engine, path: str | None) -> Space | None:
     return Space(file, "") if file else None
 
 
-def beside(path: str, written: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), written))
-
-
-def ending_in(engine: Engine, ending: str) -> list[str]:
+def _ending_in(engine: Engine, ending: str) -> list[str]:
     paths = engine.providers(file_share(ending))
     return [path for path in paths if path == ending or path.endswith(f"/{ending}")]
 
@@ -34,7 +32,7 @@ def under_root(
     engine: Engine, loader: str, ending: str, is_root: Callable[[str], object]
 ) -> str | None:
     """The nearest file at `ending` below a folder that can be on the search path."""
-    paths = [p for p in ending_in(engine, ending) if p != loader and is_root(p[: -len(ending)])]
+    paths = [p for p in _ending_in(engine, ending) if p != loader and is_root(p[: -len(ending)])]
     return nearest(paths, loader)
 
 
@@ -45,31 +43,20 @@ def under_unknown_root(engine: Engine, loader: str, written: str) -> str | None:
         return near
     while ending.startswith("../"):
         ending = ending[3:]
-    paths = [path for path in ending_in(engine, ending) if path != loader]
+    paths = [path for path in _ending_in(engine, ending) if path != loader]
     above = [path for path in paths if loader.startswith(path[: -len(ending)])]
     return max(above, key=len) if above else nearest(paths, loader)
 
 
-def nearest(paths: Sequence[str], viewer: str) -> str | None:
-    """The path that shares most folders with the viewer's, if only one does."""
-    if viewer in paths:
-        return viewer
-    depths = [shared_folders(path, viewer) for path in paths]
-    return paths[depths.index(max(depths))] if paths and depths.count(max(depths)) == 1 else None
-
-
-def shared_folders(first: str, second: str) -> int:
-    return posixpath.commonprefix([first, second]).count("/")
-
-
-def declared_nearest(
-    engine: Engine, viewer: SourceFile, share: str, space: str, name: str
-) -> Sequence[Entity]:
-    """One file's declarations of a global name. Product code does not see those of tests."""
+def visible_providers(engine: Engine, viewer: SourceFile, share: str) -> Sequence[str]:
+    """Product code does not see what tests define."""
     paths = engine.providers(share)
-    if not viewer.facts.test:
-        paths = [path for path in paths if not viewer.language.is_test(path)]
-    path = nearest(paths, viewer.path)
+    return paths if viewer.facts.test else [p for p in paths if not viewer.language.is_test(p)]
+
+
+def declared_nearest(engine: Engine, viewer: SourceFile, space: str, name: str) -> Sequence[Entity]:
+    """One file's declarations of a global name."""
+    path = nearest(visible_providers(engine, viewer, share_of(space, name)), viewer.path)
     file = engine.file(path) if path else None
     return engine.declared(file, space, name) if file else ()
 
@@ -86,7 +73,7 @@ def _loaded_by(engine: Engine, file: SourceFile) -> list[SourceFile]:
     return [module.file for module in modules if type(module) is Space and module.file]
 
 
-def reach(engine: Engine, file: SourceFile) -> dict[str, int]:
+def _reach(engine: Engine, file: SourceFile) -> dict[str, int]:
     """The files that running this one loads, and after how many steps."""
     return engine.remember(("reach", file), steps_from, engine, file, loaded_by) or {}
 
@@ -110,6 +97,6 @@ def first_loaded(engine: Engine, file: SourceFile, paths: Sequence[str]) -> list
     """Those of the paths that the file loads most directly."""
     if not paths or file.path in paths:
         return [file.path] if paths else []
-    steps = reach(engine, file)
+    steps = _reach(engine, file)
     fewest = min((steps[path] for path in paths if path in steps), default=-1)
     return [path for path in paths if steps.get(path) == fewest]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import ClassVar
 
 from tree_sitter import Language as Grammar
@@ -86,6 +87,20 @@ class ScriptWalker(Walker):
         self.locals.join(outcomes)
         return self.union(values)
 
+    def if_chain(self, clauses: list[Node], body_field: str, position: int = 0) -> int:
+        """An `if`, then its `elseif` clauses and its `else`."""
+        clause = clauses[position]
+        otherwise: Node | Callable[[], int] | None = None
+        if position + 1 < len(clauses):
+            following = clauses[position + 1]
+            if following.child_by_field_name("condition") is None:
+                otherwise = following.child_by_field_name("body")
+            else:
+                otherwise = partial(self.if_chain, clauses, body_field, position + 1)
+        condition = clause.child_by_field_name("condition")
+        self.choose(condition, clause.child_by_field_name(body_field), otherwise)
+        return UNKNOWN
+
     def choose_among(self, branches: list[Node]) -> int:
         """Branches of which one runs, or none."""
         outcomes: list[Outcome] = [{}]
@@ -102,6 +117,17 @@ class ScriptWalker(Walker):
             node = next((c for c in reversed(node.named_children) if not c.is_extra), None)
         return node is not None and node.type in self.exits
 
+    def interpolated(self, node: Node) -> int:
+        """A string literal, whose other parts are expressions."""
+        content, values = "", []
+        for part in node.named_children:
+            if part.type in ("string_content", "escape_sequence"):
+                content += self.text(part)
+            else:
+                content += "{}"
+                values.append(self.visit(part))
+        return self.string(content, *values)
+
     def last_value(self, node: Node) -> int:
         values = self.visit_each(node)
         return values[-1] if values else UNKNOWN
@@ -116,7 +142,3 @@ def prose(lines: list[str]) -> str:
         if not line.startswith(("shellcheck ", "rubocop:", "luacheck:", "frozen_string_literal")):
             kept.append(line)
     return summary(" ".join(kept))
-
-
-def parts_of(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra] if node else []

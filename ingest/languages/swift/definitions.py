@@ -15,6 +15,9 @@ from ingest.walker import line_of
 _LOCAL_DEFINITIONS = ("function_declaration", "class_declaration", "typealias_declaration")
 _TARGET_KINDS = ("target", "testTarget", "executableTarget", "macro", "plugin")
 _FIXED_NAMES = {"deinit_declaration": "deinit", "subscript_declaration": "subscript"}
+_MADE = "<made"
+"""Among the locals: what the initializers of a generic type give."""
+_PRIVATE = frozenset(("private", "fileprivate"))
 _NO_CLOSURES = ("array_type", "dictionary_type")
 
 
@@ -47,9 +50,6 @@ class SwiftWalker(StatementWalker):
             self.declare(Declaration(names.REEXPORTS, "", f.VARIABLE, body=module))
         return module
 
-    def on_import_declaration(self, node: Node) -> int:
-        return UNKNOWN
-
     def _declare_targets(self) -> None:
         folders: dict[str, int] = {}
         for operator, called, *operands in self.expressions:
@@ -61,7 +61,7 @@ class SwiftWalker(StatementWalker):
                 folders[name] = folders.get(name) or given.get("path", UNKNOWN)
         for name, folder in folders.items():
             self.declare(Declaration(names.TARGETS, name, f.VARIABLE, value=folder))
-            self.shares.add(f"swift target {name}")
+            self.shares.add(names.target_share(name))
 
     def _new_space(self, name: str) -> str:
         self._spaces[name] += 1
@@ -72,8 +72,8 @@ class SwiftWalker(StatementWalker):
         value = UNKNOWN
         for child in node.named_children:
             if child.type in ("comment", "multiline_comment"):
-                is_doc = self.source.startswith((b"///", b"/**"), child.start_byte)
-                docs += [child] if is_doc else []
+                if self.source.startswith((b"///", b"/**"), child.start_byte):
+                    docs.append(child)
             else:
                 self._docs, docs = docs, []
                 value = self.visit(child)
@@ -124,7 +124,7 @@ class SwiftWalker(StatementWalker):
             name, type, self.parent, node, name_node, body=body, doc=doc, kind=label
         )
         self._attributes(node, symbol if type != "variable" else self.owner)
-        is_private = "private" in modifiers or "fileprivate" in modifiers
+        is_private = not _PRIVATE.isdisjoint(modifiers)
         flags = f.PRIVATE if is_private or self._in_private_extension else 0
         flags |= f.STATIC if "static" in modifiers or "class" in modifiers else 0
         is_local = is_private or self.path.startswith("<") or self.path.endswith("Package.swift")
@@ -144,17 +144,7 @@ class SwiftWalker(StatementWalker):
         if kind == "extension":
             declared, itself = self._extension(node, name)
         else:
-            declared = self._declare(node, name, f.CLASS, "class", body, kind)
-            declared.body = self._new_space(declared.symbol)
-            declared.flags |= f.INTERFACE if kind == "protocol" else 0
-            self.owner = self.parent = declared.symbol
-            self._in_private_extension = False
-            declared.type_parameters = self.bind_generics(children, declared.symbol)
-            itself = self.instance(self.name(declared.name, f.TYPE_NAME), *declared.type_parameters)
-            for variable in declared.type_parameters:
-                # Extensions use the names of their type's variables.
-                written = self.expressions[variable][1].rpartition(".")[2]
-                self.declare(Declaration(declared.body, written, f.TYPE_ALIAS, value=variable))
+            declared, itself = self._new_type(node, name, kind)
         self.locals.declare(SELF_TYPE, self.self_type(itself))
         if kind == "extension":
             self.bind_generics(children, "")
@@ -163,10 +153,11 @@ class SwiftWalker(StatementWalker):
         ]
         declared.bases = tuple(filter(None, inherited))
         self.locals.declare("self", self.locals.values[SELF_TYPE])
-        self.locals.declare("<made", itself if declared.type_parameters else UNKNOWN)
+        self.locals.declare(_MADE, itself if declared.type_parameters else UNKNOWN)
         self.holder, self.in_code = declared.body, False
-        if "." in self.parent and kind == "extension":
-            self._enter_outer_types(self.parent.split(".")[:-1])
+        if kind == "extension":
+            for around in self.parent.split(".")[:-1]:
+                self.scope = self.enclose(self.name(around, f.TYPE_NAME), self.scope)
         self.scope = self.enclose(self.space(declared.body), self.scope)
         self.scope = self.enclose(self.locals.values[SELF_TYPE], self.scope)
         stored, self._stored = self._stored, []
@@ -181,6 +172,22 @@ class SwiftWalker(StatementWalker):
 
     on_protocol_declaration = on_class_declaration
 
+    def _new_type(self, node: Node, name: Node, kind: str) -> tuple[Declaration, int]:
+        declared = self._declare(
+            node, name, f.CLASS, "class", node.child_by_field_name("body"), kind
+        )
+        declared.body = self._new_space(declared.symbol)
+        declared.flags |= f.INTERFACE if kind == "protocol" else 0
+        self.owner = self.parent = declared.symbol
+        self._in_private_extension = False
+        declared.type_parameters = self.bind_generics(node.named_children, declared.symbol)
+        itself = self.instance(self.name(declared.name, f.TYPE_NAME), *declared.type_parameters)
+        for variable in declared.type_parameters:
+            # Extensions use the names of their type's variables.
+            written = self.expressions[variable][1].rpartition(".")[2]
+            self.declare(Declaration(declared.body, written, f.TYPE_ALIAS, value=variable))
+        return declared, itself
+
     def _declare_memberwise(self, made: int) -> None:
         """The initializer that a struct gets unasked. It has no node, but gives arguments types."""
         initializer = Declaration(self.holder, names.INITIALIZER, f.FUNCTION, value=made)
@@ -188,19 +195,13 @@ class SwiftWalker(StatementWalker):
         initializer.parameters = tuple(field.value for field in self._stored)
         initializer.parameter_names = tuple(field.name for field in self._stored)
         spelled = (field.name + names.OPTIONAL + names.CLOSURE for field in self._stored)
-        self.declare(initializer).body = " ".join(["(", *spelled])
-
-    def _enter_outer_types(self, path: list[str]) -> None:
-        for name in path:
-            self.scope = self.enclose(self.name(name, f.TYPE_NAME), self.scope)
+        self.declare(initializer).body = names.spelling(spelled)
 
     def _extension(self, node: Node, name: Node) -> tuple[Declaration, int]:
         sugar = {"array_type": "Array", "dictionary_type": "Dictionary"}
         self.parent = sugar.get(name.type) or self.word(name).partition("<")[0]
         self.owner = self.parent if self.parent in self.symbols else ""
-        self._in_private_extension = not {"private", "fileprivate"}.isdisjoint(
-            self._modifiers(node)
-        )
+        self._in_private_extension = not _PRIVATE.isdisjoint(self._modifiers(node))
         itself = self.visit(name)
         body = self._new_space(f"{self.parent} extension")
         simple = self.parent.rpartition(".")[2]
@@ -246,7 +247,7 @@ class SwiftWalker(StatementWalker):
             elif token.type == "=" and spelled:
                 spelled[-1] += names.OPTIONAL
         case.flags |= f.STATIC
-        case.body = " ".join(["(", *spelled])
+        case.body = names.spelling(spelled)
 
     # Functions and properties.
 
@@ -268,7 +269,7 @@ class SwiftWalker(StatementWalker):
         self.result, self.returned = self.on_type_annotation(node), []
         function.value = self.result
         if function.name == names.INITIALIZER:
-            function.value = self.locals.get("<made") or self.locals.get(SELF_TYPE, UNKNOWN)
+            function.value = self.locals.get(_MADE) or self.locals.get(SELF_TYPE, UNKNOWN)
         self.visit(body)
         self.locals.undo(mark)
         self.owner, self.parent, self.result, self.returned = outer
@@ -306,7 +307,7 @@ class SwiftWalker(StatementWalker):
                 self.visit_as(child, declared)
         for name, held in bound:
             self.locals.declare(name, held)
-        function.body = " ".join(["(", *spelled])
+        function.body = names.spelling(spelled)
 
     def on_property_declaration(self, node: Node) -> int:
         groups: list[list[Node]] = []

@@ -9,16 +9,14 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.swift import names
 from ingest.languages.swift.type_syntax import TypeWalker
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import Walker, line_of
 
-_OPERATIONS = frozenset(
-    f"{kind}_expression"
-    for kind in (
-        *("additive", "multiplicative", "comparison", "equality", "conjunction", "disjunction"),
-        *("infix", "range", "nil_coalescing", "ternary", "prefix", "try", "await"),
-        *("open_start_range",),
-    )
-) | {"bitwise_operation"}
+_OPERATION_KINDS = (
+    "additive multiplicative comparison equality conjunction disjunction infix range "
+    "nil_coalescing ternary prefix try await open_start_range"
+)
+_OPERATIONS = {"bitwise_operation", *(f"{kind}_expression" for kind in _OPERATION_KINDS.split())}
 _SHORTHAND_ARGUMENTS = 3
 _IMPLIED_NAME = re.compile(rb"\.(\w+)")
 _AS_CALLEE = {f.NAME: f.CALLEE_NAME, f.MEMBER: f.CALLEE_MEMBER}
@@ -88,7 +86,7 @@ class ExpressionWalker(TypeWalker):
         return self.library_instance("Bool")
 
     on_comment = on_multiline_comment = on_directive = on_value_argument_label = Walker.skip
-    on_modifiers = on_attribute = on_statement_label = Walker.skip
+    on_modifiers = on_attribute = on_statement_label = on_import_declaration = Walker.skip
 
     def on_array_literal(self, node: Node) -> int:
         item = self.element_of(self.implied.get(node.start_byte, UNKNOWN))
@@ -168,11 +166,11 @@ class ExpressionWalker(TypeWalker):
             function = self._last_operand(function.named_children[0])
         if function is None:
             return UNKNOWN
-        name, line = self.word(function) if function.type == "simple_identifier" else "", function
+        name, at = self.word(function) if function.type == "simple_identifier" else "", function
         if parts and self.source[parts[0].start_byte] == ord("["):
             return self._call(names.CALLED_MEMBER, "subscript", self.visit(function), parts, None)
         if function.type == "navigation_expression":
-            operator, line = names.CALLED_MEMBER, function.children[-1]
+            operator, at = names.CALLED_MEMBER, function.children[-1]
             subject, name = self._navigate(function)
         elif self._is_implied(function):
             operator, subject = names.CALLED_MEMBER, self._implied_type(function)
@@ -186,7 +184,7 @@ class ExpressionWalker(TypeWalker):
             return self._empty_collection(function)
         else:
             operator, subject = names.CALLED_VALUE, self.visit(function)
-        return self._call(operator, name, subject, parts, line)
+        return self._call(operator, name, subject, parts, at)
 
     def _empty_collection(self, written: Node) -> int:
         """`[Item]()` and `[Key: Item]()`."""
@@ -257,27 +255,12 @@ class ExpressionWalker(TypeWalker):
 
     def closure(self, node: Node, expected: int) -> int:
         mark, outer = self.locals.mark(), (self.result, self.returned)
-        captures, header = node.child_by_field_name("captures"), node.child_by_field_name("type")
-        for capture in captures.named_children if captures else ():
+        for capture in parts_of(node.child_by_field_name("captures")):
             if value := capture.child_by_field_name("value"):
-                self.locals.declare(
-                    self.word(capture.child_by_field_name("name")), self.visit(value)
-                )
-        lists = (
-            [n for n in header.named_children if n.type.endswith("parameters")] if header else []
-        )
-        written = [p for one in lists for p in one.named_children if not p.is_extra]
-        for position in range(len(written) if header else _SHORTHAND_ARGUMENTS):
-            given = self.add((f.PARAMETER, str(position), expected)) if expected else UNKNOWN
-            if not header:
-                self.locals.declare(f"${position}", given)
-                continue
-            if len(written) > 1 and expected:
-                # `{ key, value in … }` may take one tuple apart.
-                whole = self.add((f.PARAMETER, "0", expected))
-                given = self.add((f.ITEM, str(position), whole, given))
-            name = self.word(written[position].child_by_field_name("name"))
-            self.locals.declare(name, self.on_type_annotation(written[position]) or given)
+                name = self.word(capture.child_by_field_name("name"))
+                self.locals.declare(name, self.visit(value))
+        header = node.child_by_field_name("type")
+        self._bind_closure_parameters(header, expected)
         declared = self.on_type_annotation(header) if header else UNKNOWN
         self.result, self.returned = declared or self.call(expected), []
         values = [self.visit(child) for child in node.named_children if child.type == "statements"]
@@ -285,6 +268,23 @@ class ExpressionWalker(TypeWalker):
         self.locals.undo(mark)
         self.result, self.returned = outer
         return self.add((f.SIGNATURE, "", result))
+
+    def _bind_closure_parameters(self, header: Node | None, expected: int) -> None:
+        def given(position: int) -> int:
+            return expected and self.add((f.PARAMETER, str(position), expected))
+
+        if header is None:
+            for position in range(_SHORTHAND_ARGUMENTS):
+                self.locals.declare(f"${position}", given(position))
+            return
+        written = parts_of(child_of(header, "lambda_function_type_parameters"))
+        for position, parameter in enumerate(written):
+            held = given(position)
+            if held and len(written) > 1:
+                # `{ key, value in … }` may take one tuple apart.
+                held = self.add((f.ITEM, str(position), given(0), held))
+            name = self.word(parameter.child_by_field_name("name"))
+            self.locals.declare(name, self.on_type_annotation(parameter) or held)
 
 
 def _is_closure(node: Node) -> bool:

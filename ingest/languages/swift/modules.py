@@ -70,7 +70,7 @@ def find_module(engine: Engine, file: SourceFile, name: str) -> Value:
 
 
 def _is_own(engine: Engine, module: str) -> bool:
-    return bool(engine.providers(f"swift target {module}"))
+    return bool(engine.providers(names.target_share(module)))
 
 
 def _nearest(path: str, declared: Sequence[Entity]) -> list[Entity]:

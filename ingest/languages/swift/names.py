@@ -1,5 +1,7 @@
 """The operators and spaces that Swift adds to the common facts."""
 
+from collections.abc import Iterable
+
 from ingest import facts as f
 
 # Operators. The comment gives the text, then the operands.
@@ -24,3 +26,12 @@ UNLABELLED = "_"
 OPTIONAL = "="
 REPEATED = "*"
 CLOSURE = "{"
+
+
+def spelling(parameters: Iterable[str]) -> str:
+    """It starts with a word of its own, since an empty `body` means that there is none."""
+    return " ".join(["(", *parameters])
+
+
+def target_share(module: str) -> str:
+    return f"swift target {module}"

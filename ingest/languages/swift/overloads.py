@@ -29,6 +29,7 @@ from ingest.resolve.values import (
 
 _MARKS = names.OPTIONAL + names.REPEATED + names.CLOSURE
 _UNDECIDED = Value()
+"""A callee that ends the search through the scopes, and leads nowhere."""
 
 
 class _Fit(NamedTuple):
@@ -69,7 +70,7 @@ def passed(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     value = engine.refer(file, e[2])
     if value is not None and type(value) is not External:
         return value
-    functions = functions_in(engine.refer(file, e[3]))
+    functions = _functions_in(engine.refer(file, e[3]))
     return functions[0] if len({function.entity.id for function in functions}) == 1 else value
 
 
@@ -96,7 +97,7 @@ def _called(
         callee = engine.read(callee)
     if type(callee) is Class:
         return _constructed(engine, file, callee, arguments)
-    functions = functions_in(callee)
+    functions = _functions_in(callee)
     if not functions:
         return callee
     # Static and instance members of one name are told apart by the receiver.
@@ -104,7 +105,7 @@ def _called(
     return _choose(engine, file, functions, arguments)
 
 
-def functions_in(value: Value | None) -> list[Function]:
+def _functions_in(value: Value | None) -> list[Function]:
     return [
         Function(one.entity, one.bindings)
         for first in alternatives(value)
@@ -115,7 +116,7 @@ def functions_in(value: Value | None) -> list[Function]:
 
 def _constructed(engine: Engine, file: SourceFile, made: Class, arguments: Sequence[int]) -> Value:
     declared = members.find_declared(engine, made, names.INITIALIZER, f.AS_CALLEE)
-    initializer = _choose(engine, file, functions_in(declared), arguments)
+    initializer = _choose(engine, file, _functions_in(declared), arguments)
     if type(initializer) is Function:
         return Union((Returning(made, None), initializer))
     bound = upper_bound(made.instance)
@@ -184,7 +185,9 @@ def _align(parameters: list[str], labels: list[str]) -> list[int] | None:
                 positions.append(position)
         elif ahead == label:
             positions.append(position)
-            while names.REPEATED in parameter and labels[len(positions) :][:1] == ["_"]:
+            while names.REPEATED in parameter and labels[len(positions) :][:1] == [
+                names.UNLABELLED
+            ]:
                 positions.append(position)
         if len(positions) == before and names.OPTIONAL not in parameter:
             return None
@@ -236,8 +239,8 @@ def is_same_shape(engine: Engine, one: Entity, other: Entity) -> bool:
         return False
     return any(
         all(
-            type(a) is not Instance or type(b) is not Instance or a.entity is b.entity
-            for a, b in zip(
+            type(own) is not Instance or type(its) is not Instance or own.entity is its.entity
+            for own, its in zip(
                 entities.parameter_types(engine, one, first),
                 entities.parameter_types(engine, other, second),
                 strict=False,

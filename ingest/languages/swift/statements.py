@@ -38,7 +38,8 @@ class StatementWalker(ExpressionWalker):
             kind = token.type
             depth += (kind == "(") - (kind == ")")
             if kind not in (",", "{", "else") or depth:
-                clause += [] if token.is_extra else [token]
+                if not token.is_extra:
+                    clause.append(token)
                 continue
             self._condition(clause)
             clause = []

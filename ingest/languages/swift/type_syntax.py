@@ -7,7 +7,7 @@ from ingest.facts import UNKNOWN
 from ingest.walker import Walker, line_of
 
 SELF_TYPE = "<Self"
-"""Type variables are kept among the locals, with this mark before their names."""
+"""Type variables are kept among the locals, with `<` before their names."""
 
 
 def is_type(node: Node) -> bool:
@@ -18,10 +18,8 @@ class TypeWalker(Walker):
     def word(self, node: Node | None) -> str:
         return self.text(node).strip("`")
 
-    def types_in(self, node: Node | None) -> list[int]:
-        return (
-            [self.visit(child) for child in node.named_children if is_type(child)] if node else []
-        )
+    def types_in(self, node: Node) -> list[int]:
+        return [self.visit(child) for child in node.named_children if is_type(child)]
 
     def on_type_annotation(self, node: Node) -> int:
         types = self.types_in(node)
@@ -93,6 +91,5 @@ class TypeWalker(Walker):
     def _constrain(self, key: str, bound: int) -> None:
         operator, name, *earlier = self.expressions[self.locals.get(key, UNKNOWN)]
         if operator == f.TYPE_VARIABLE:
-            self.locals.declare(
-                key, self.add((operator, name, self.intersection([*earlier, bound])))
-            )
+            bound = self.intersection([*earlier, bound])
+            self.locals.declare(key, self.add((operator, name, bound)))
