@@ -1,13 +1,11 @@
 """Go."""
 
 from collections.abc import Iterable
-from operator import itemgetter
 from pathlib import Path
 
 from ingest import facts as f
 from ingest.language import Language
-from ingest.languages.go import interfaces, modules, names, selection
-from ingest.languages.go.constraints import build_together
+from ingest.languages.go import interfaces, modules, names, packages, selection
 from ingest.languages.go.definitions import GoWalker
 from ingest.languages.go.operators import OPERATORS
 from ingest.languages.go.tables import hide_tables
@@ -15,8 +13,15 @@ from ingest.resolve import members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.output import Output
-from ingest.resolve.values import Class, External, Instance, Signature, Value, alternatives
-from ingest.resolve.values import upper_bound as bound_of
+from ingest.resolve.values import (
+    Class,
+    External,
+    Instance,
+    Signature,
+    Value,
+    alternatives,
+    upper_bound,
+)
 
 _BUILTIN_NAMES = (
     "append cap clear close complex copy delete imag len make max min new panic print println "
@@ -52,7 +57,7 @@ class Go(Language):
     def missing_member(
         self, engine: Engine, receiver: Value, name: str, meaning: int
     ) -> Value | None:
-        named = bound_of(receiver.instance if type(receiver) is Class else receiver)
+        named = upper_bound(receiver.instance if type(receiver) is Class else receiver)
         if type(named) is not Instance or name == self.constructor:
             return None
         if name == self.call_member:
@@ -71,24 +76,7 @@ class Go(Language):
                     if (owner := members.entity_of(receiver)) and owner.id:
                         for method in engine.listing(file, declaration.body):
                             output.add_edge(owner.id, method.id, "contains")
-        _drop_other_builds(engine, file, output)
-
-
-def _drop_other_builds(engine: Engine, file: SourceFile, output: Output) -> None:
-    """A name leads to each of its variants, except those never compiled with this file."""
-    own = modules.noted(engine, file, names.BUILD_CONSTRAINT)
-    if not own:
-        return
-    ends = {*map(itemgetter(0), output.edges), *map(itemgetter(1), output.edges)}
-    paths = {end: end.partition("::")[0] for end in ends.difference(output.nodes)}
-    other_builds = {
-        other.path
-        for other in map(engine.file, set(paths.values()) - {file.path})
-        if other and not build_together(own, modules.noted(engine, other, names.BUILD_CONSTRAINT))
-    }
-    if excluded := {end for end, path in paths.items() if path in other_builds}:
-        for edge in [e for e in output.edges if e[0] in excluded or e[1] in excluded]:
-            del output.edges[edge]
+        packages.drop_other_builds(engine, file, output)
 
 
 LANGUAGE = Go()

@@ -30,11 +30,18 @@ def constraint_of(path: str, header: bytes) -> str:
         "||".join(line.decode().split()).replace(",", "&&")
         for line in _OLD_BUILD_LINE.findall(header)
     ]
+    written = [f"({term.strip()})" for term in terms if len(term) < _MAX_LENGTH]
+    return "&&".join(filter(None, [*written, constraint_in_name(path)]))
+
+
+@lru_cache(maxsize=8192)
+def constraint_in_name(path: str) -> str:
     words = path.rpartition("/")[2].partition(".")[0].removesuffix("_test").split("_")[1:]
+    terms = []
     for names in (_ARCHITECTURES, _SYSTEMS):
         if words and words[-1] in names:
             terms.append(words.pop())
-    return "&&".join(f"({term.strip()})" for term in terms if len(term) < _MAX_LENGTH)
+    return "&&".join(terms)
 
 
 @lru_cache(maxsize=8192)

@@ -44,7 +44,8 @@ class GoWalker(StatementWalker):
             self.declare(Declaration("", name, f.VARIABLE, value=self.add((f.EXTERNAL, text))))
         # The file's own variant of a name comes before those for other builds.
         self._own_part = self.add((names.OWN_PART, self._package))
-        self.scope = self.enclose(self._own_part, self.enclose(self.space(self._package), UNKNOWN))
+        whole = self.enclose(self.add((names.PACKAGE, self._package)), UNKNOWN)
+        self.scope = self.enclose(self._own_part, whole)
 
     def _documented(self, parent: Node) -> Iterator[Node]:
         """The children, each with `_doc` set to the comment just above it, or else the group's."""

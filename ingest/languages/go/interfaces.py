@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterator
 
 from ingest import facts as f
 from ingest.languages.go import names, selection
 from ingest.languages.go.operators import Container
+from ingest.languages.go.packages import can_name, in_one_folder
 from ingest.resolve import entities, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -25,7 +25,7 @@ def add_inheritance(engine: Engine, named: Entity, output: Output) -> None:
     for interface in _satisfied(engine, named, methods):
         output.add_edge(named.id, interface.id, "inherits")
         for name, (wanted, *_) in selection.method_set(engine, interface).items():
-            for method in methods[name]:
+            for method in _implementing(engine, methods[name], wanted):
                 if method.id and wanted.id and not method.flags & f.ABSTRACT:
                     output.add_edge(method.id, wanted.id, "overrides")
 
@@ -45,7 +45,7 @@ def _satisfied(engine: Engine, named: Entity, methods: dict[str, list[Entity]]) 
             if (
                 wanted
                 and wanted.keys() <= methods.keys()
-                and all(_implements(engine, methods[n][0], wanted[n][0]) for n in wanted)
+                and all(_implementing(engine, methods[n], wanted[n][0]) for n in wanted)
             ):
                 # Those that only embed others are listed under the name of one of them.
                 keys.append(interface.name)
@@ -64,8 +64,7 @@ def _listed(engine: Engine, key: str) -> list[Entity]:
 
 def _can_meet(type_file: SourceFile, interface_file: SourceFile) -> bool:
     """An interface in a test is of no account to other packages."""
-    same_folder = posixpath.dirname(type_file.path) == posixpath.dirname(interface_file.path)
-    return same_folder or not interface_file.facts.test
+    return not interface_file.facts.test or in_one_folder(type_file, interface_file)
 
 
 _OUTSIDE_METHODS = {
@@ -91,10 +90,12 @@ def _has_outside_parts(engine: Engine, interface: Entity, methods: dict[str, lis
     return all(name in methods for name in needed.split())
 
 
+def _implementing(engine: Engine, variants: list[Entity], wanted: Entity) -> list[Entity]:
+    return [method for method in variants if _implements(engine, method, wanted)]
+
+
 def _implements(engine: Engine, method: Entity, wanted: Entity) -> bool:
-    if not method.name[:1].isupper() and (
-        posixpath.dirname(method.file.path) != posixpath.dirname(wanted.file.path)
-    ):
+    if not can_name(wanted.file, method.name, method.file):
         return False
     return method is wanted or (
         not (method.flags ^ wanted.flags) & f.VARIADIC

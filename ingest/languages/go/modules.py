@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ingest import facts as f
 from ingest.languages.go import names
+from ingest.languages.go.packages import Package, noted, seen_from
 from ingest.resolve import members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
-from ingest.resolve.values import External, Space, Value
+from ingest.resolve.values import External, Value
 
 _STANDARD_MODULE = "std"
 _WORD = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|[^\s()]+')
@@ -56,7 +56,7 @@ def is_standard(import_path: str) -> bool:
 def find_module(engine: Engine, file: SourceFile, import_path: str) -> Value:
     folder = None if file.in_library else _package_folder(engine, file, import_path)
     if folder is not None:
-        return Space(None, names.package_space(folder))
+        return seen_from(engine, file, names.package_space(folder))
     name = import_path.replace("/", ".")
     if outline := engine.library_file(file.language, f"{name}.go"):
         return Outlined(import_path, outline=outline)
@@ -65,14 +65,14 @@ def find_module(engine: Engine, file: SourceFile, import_path: str) -> Value:
 
 def whole_package(engine: Engine, file: SourceFile, import_path: str) -> Value:
     package = find_module(engine, file, import_path)
-    return Files(tuple(engine.providers(package.name))) if type(package) is Space else package
+    return Files(tuple(engine.providers(package.space))) if type(package) is Package else package
 
 
 def imported_name(engine: Engine, file: SourceFile, name: str) -> Value | None:
     """A package whose name is not the one that its path suggests, or a name from a dot import."""
     for imports in file.entities("").get(names.UNNAMED_IMPORTS, ()):
         for package in engine.evaluate_all(file, imports.declarations[0].bases):
-            paths = engine.providers(package.name) if type(package) is Space else ()
+            paths = engine.providers(package.space) if type(package) is Package else ()
             first = engine.file(paths[0]) if paths else None
             if first and noted(engine, first, names.PACKAGE_NAME) == name:
                 return package
@@ -82,14 +82,6 @@ def imported_name(engine: Engine, file: SourceFile, name: str) -> Value | None:
         if outside := [package.name for package in packages if isinstance(package, External)]:
             return External(f"{outside[0]}.{name}" if len(outside) == 1 else name)
     return None
-
-
-def noted(engine: Engine, file: SourceFile, name: str) -> str:
-    """A text that the walk declared about the whole file."""
-    for entity in engine.declared(file, "", name):
-        expression = file.expressions[entity.declarations[0].value]
-        return str(expression[1]) if expression[0] == f.EXTERNAL else ""
-    return ""
 
 
 def _package_folder(engine: Engine, file: SourceFile, import_path: str) -> str | None:

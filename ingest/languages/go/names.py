@@ -12,6 +12,7 @@ TYPE_PARAMETER = OWN_PART + 5  # position; a generic type
 REASSIGNED = OWN_PART + 6  # ; what a variable held, what it is given
 RESULT = OWN_PART + 7  # ; call
 WHOLE_PACKAGE = OWN_PART + 8  # import path
+PACKAGE = OWN_PART + 9  # its space
 
 # Declarations that no identifier can name.
 PACKAGE_NAME = "<package>"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ingest import facts as f
 from ingest.facts import Expression
-from ingest.languages.go import modules, names
+from ingest.languages.go import modules, names, packages
 from ingest.languages.go.selection import underlying
 from ingest.resolve import calls, members
 from ingest.resolve.engine import Engine
@@ -43,17 +43,6 @@ class Container(Value, frozen=True):
 
     def substitute(self, bindings: Bindings) -> Value | None:
         return _container(self.kind, substitute_all(self.parts(), bindings))
-
-
-class OwnPart(Value, frozen=True):
-    """What one file declares in its package."""
-
-    file: SourceFile
-    space: str
-
-    def find(self, engine: Engine, name: str, meaning: int) -> Value | None:
-        declared = engine.declared(self.file, self.space, name)
-        return members.value_of(engine, declared, meaning) if declared else None
 
 
 def _container(kind: str, parts: tuple[Value | None, ...]) -> Container | None:
@@ -123,7 +112,8 @@ def _result(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
 
 
 OPERATORS: dict[int, Operator] = {
-    names.OWN_PART: lambda engine, file, e: OwnPart(file, e[1]),
+    names.OWN_PART: lambda engine, file, e: packages.OwnPart(file, e[1]),
+    names.PACKAGE: lambda engine, file, e: packages.seen_from(engine, file, e[1]),
     names.CONTAINER: lambda engine, file, e: _container(e[1], engine.evaluate_all(file, e[2:])),
     names.INDEX: _index,
     names.RANGE: _range,

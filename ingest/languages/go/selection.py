@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from ingest import facts as f
 from ingest.budgets import MAX_ANCESTORS
 from ingest.languages.go import names
+from ingest.languages.go.packages import can_name
 from ingest.resolve import entities, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -78,12 +81,18 @@ def _bound(member: Value, bindings: Bindings) -> Value:
 
 
 def _select(engine: Engine, entity: Entity, name: str) -> Value | None:
+    """Two at one depth would not compile together, so they are variants for different builds."""
     inside, outside = layers(engine, entity)
-    for layer in inside:
-        declared = [e for place in _places(engine, layer) for e in engine.declared(*place, name)]
-        if declared:
-            return members.value_of(engine, declared, f.ANY_MEANING, layer.bindings)
+    open_to_it = [layer for layer in inside if can_name(entity.file, name, layer.entity.file)]
+    for _, at_one_depth in groupby(open_to_it, attrgetter("depth")):
+        if found := union([_in_layer(engine, layer, name) for layer in at_one_depth]):
+            return found
     return External(f"{outside.name}.{name}") if outside else None
+
+
+def _in_layer(engine: Engine, layer: Layer, name: str) -> Value | None:
+    declared = [e for place in _places(engine, layer) for e in engine.declared(*place, name)]
+    return members.value_of(engine, declared, f.ANY_MEANING, layer.bindings) if declared else None
 
 
 def method_set(engine: Engine, entity: Entity) -> dict[str, list[Entity]]:
@@ -136,5 +145,5 @@ def _layers(engine: Engine, entity: Entity) -> Layers:
                 bindings = {name: v and v.substitute(layer.bindings) for name, v in given}
                 depth = layer.depth + (made_of is None)
                 inside.append(Layer(depth, part.entity, bindings, made_of is None))
-    inside.sort(key=lambda layer: layer.depth)
+    inside.sort(key=attrgetter("depth"))
     return Layers(inside, outside)
