@@ -2,8 +2,10 @@
 
 import http.client
 import json
+import os
 import shutil
 import subprocess
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -41,20 +43,31 @@ class Dashboard:
     def __init__(self, root, url):
         self.root, self.url = root, url
         self.token = parse_qs(urlsplit(url).query)["token"][0]
+        self.bearer = f"Bearer {self.token}"
 
     def request(self, method, path, body=None, **headers):
-        connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=60)
-        connection.request(method, path, body, headers)
-        with connection.getresponse() as response:
+        with self._connect() as connection:
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
             response.body = response.read()
-        connection.close()
         return response
+
+    def version(self):
+        """The graph's version, once the index has caught up with the files."""
+        with self._connect() as connection:
+            connection.request("GET", "/api/events", headers={"Authorization": self.bearer})
+            events = (line for line in connection.getresponse() if line.startswith(b"data:"))
+            states = (json.loads(event.removeprefix(b"data:")) for event in events)
+            return next(state for state in states if "indexing" not in state)["version"]
+
+    def _connect(self):
+        return closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=120))
 
     def call(self, name, /, confirmed=False, **arguments):
         arguments = {key.rstrip("_"): value for key, value in arguments.items()}
         body = json.dumps({"arguments": arguments, "confirmed": confirmed})
-        token = f"Bearer {self.token}"
-        return json.loads(self.request("POST", f"/api/call/{name}", body, Authorization=token).body)
+        response = self.request("POST", f"/api/call/{name}", body, Authorization=self.bearer)
+        return json.loads(response.body)
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +78,9 @@ def start_dashboard(make_project):
         root = make_project(SHOP, repository=True)
         command = ["relatix", "ui", *options]
         processes.append(subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True))
-        return Dashboard(root, processes[-1].stdout.readline().strip())
+        started = Dashboard(root, processes[-1].stdout.readline().strip())
+        started.version()  # Until the first build is over, a call may get "still indexing".
+        return started
 
     yield start
     for process in processes:
@@ -82,6 +97,7 @@ def dashboard(start_dashboard):
 def browser():
     programs = [shutil.which(name) for name in ("chromium", "chromedriver")]
     if not all(programs):
+        assert not os.environ.get("CI"), "chromium or chromedriver is missing"
         pytest.skip("the dashboard's browser tests need chromium and chromedriver on the PATH")
     from selenium import webdriver
 

@@ -13,9 +13,7 @@ def test_every_call_needs_the_token(dashboard, path):
 @pytest.mark.parametrize("path", ["/", "/api/about"])
 def test_a_foreign_host_or_origin_is_refused_even_with_the_token(dashboard, path):
     def status(**headers):
-        return dashboard.request(
-            "GET", path, Authorization=f"Bearer {dashboard.token}", **headers
-        ).status
+        return dashboard.request("GET", path, Authorization=dashboard.bearer, **headers).status
 
     assert dashboard.url.startswith("http://127.0.0.1:")
     assert status() == status(Origin=dashboard.url.partition("/?")[0]) == 200
@@ -33,8 +31,8 @@ def test_the_page_has_a_strict_policy_and_no_secret(dashboard):
 
 @pytest.mark.parametrize("body", [b"{", b"[]", b"\xff", b"[" * 100_000, b'{"query": "x"}'], ids=len)
 def test_a_malformed_body_is_refused(dashboard, body):
-    token = f"Bearer {dashboard.token}"
-    assert dashboard.request("POST", "/api/call/search", body, Authorization=token).status == 400
+    response = dashboard.request("POST", "/api/call/search", body, Authorization=dashboard.bearer)
+    assert response.status == 400
 
 
 def test_a_write_is_only_previewed_until_it_is_confirmed(dashboard):

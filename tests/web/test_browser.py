@@ -1,36 +1,37 @@
-"""The dashboard as a person uses it, in Chromium."""
+"""The dashboard as a person uses it, in Chromium.
+
+The page redraws itself when the graph changes, and a redraw in the middle of a click loses it. So
+each action first waits until the page is at rest on the server's present version of the graph.
+"""
 
 from urllib.parse import quote
 
 import pytest
-from selenium.common import (
-    ElementClickInterceptedException,
-    ElementNotInteractableException,
-    StaleElementReferenceException,
-)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 MARKUP = "<img src=x onerror=alert(1)>"
-# The page redraws itself on live events, which can come between finding an element and using it.
-REDRAWN = [
-    StaleElementReferenceException,
-    ElementClickInterceptedException,
-    ElementNotInteractableException,
-]
+AT_REST = """return document.getElementById("live").dataset.version === arguments[0]
+    && !document.querySelector("[aria-busy=true], dialog:not([open])")
+    && !document.getAnimations().length"""
 
 
 class Page:
-    def __init__(self, browser, url):
-        self.browser, self._url = browser, url
+    def __init__(self, browser, dashboard):
+        self.browser, self._dashboard = browser, dashboard
 
     def open(self, view):
-        self.browser.get(f"{self._url}#/{view}")
-        self.find("#live", "Live")
+        self.browser.get(f"{self._dashboard.url}#/{view}")
+        self.rest()
+
+    def rest(self):
+        def is_at_rest():
+            return self.browser.execute_script(AT_REST, self._dashboard.version())
+
+        self.until(is_at_rest, "the page does not come to rest")
 
     def until(self, condition, message=""):
-        wait = WebDriverWait(self.browser, 30, 0.05, REDRAWN)
-        return wait.until(lambda _: condition(), message)
+        return WebDriverWait(self.browser, 90, 0.05).until(lambda _: condition(), message)
 
     def all(self, selector, text=""):
         script = """return [...document.querySelectorAll(arguments[0])]
@@ -43,30 +44,37 @@ class Page:
     def gone(self, selector, text=""):
         return self.until(lambda: not self.all(selector, text), f"still {selector} with {text!r}")
 
+    def steady(self, selector, text=""):
+        """The element, once nothing is left that would replace or move it."""
+        self.find(selector, text)
+        self.rest()
+        return self.find(selector, text)
+
     def click(self, selector, text=""):
-        self.until(lambda: self.find(selector, text).click() is None)
+        self.steady(selector, text).click()
 
     def type(self, selector, *keys):
-        self.until(lambda: self.find(selector).send_keys(*keys) is None)
+        self.steady(selector).send_keys(*keys)
 
     def press(self, *keys):
         for key in keys:
+            self.rest()
             ActionChains(self.browser).send_keys(key).perform()
 
-    def double_click(self, selector, text):
-        def act():
-            ActionChains(self.browser).double_click(self.find(selector, text)).perform()
-            return True
-
-        self.until(act)
+    def click_again(self, selector, text):
+        """The second half of a double click, however long ago the first was."""
+        box = self.steady(selector, text).rect
+        press = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 2}
+        for kind in ("mousePressed", "mouseReleased"):
+            self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, **press})
 
     def style(self, selector, name):
-        return self.until(lambda: self.find(selector).value_of_css_property(name))
+        return self.steady(selector).value_of_css_property(name)
 
 
 @pytest.fixture
 def page(browser, dashboard):
-    yield Page(browser, dashboard.url)
+    yield Page(browser, dashboard)
     # A refused call is logged by the network; anything else is a script error or a broken policy.
     assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
 
@@ -100,7 +108,9 @@ def test_search_as_you_type_then_unfold_by_keyboard(page):
 
 def test_a_double_click_centres_a_card(page):
     page.open("symbol?id=rate")
-    page.double_click(".card", "total")
+    page.click(".card", "total")
+    page.find(".card.chosen", "total")
+    page.click_again(".card", "total")
     page.find(".card.focus", "total")
 
 
@@ -146,6 +156,20 @@ def test_paths_and_where_they_break_off(page):
     page.find(".notice", "There is one the other way")
 
 
+def test_a_redraw_keeps_what_is_being_typed(page, dashboard):
+    page.open("paths?from=checkout")
+    page.type("input[placeholder=To]", "ra")
+    dashboard.call("add_node", id="elsewhere", confirmed=True)
+    page.press("te")
+    assert page.steady("input[placeholder=To]").get_property("value") == "rate"
+
+
+def test_enter_on_a_card_of_a_path_goes_to_it(page):
+    page.open("paths?from=checkout&to=rate")
+    page.type(".card:not(.focus)", Keys.ENTER)
+    page.find("[data-title='Cart.total']")
+
+
 def test_a_misspelt_name_offers_near_ones(page):
     page.open("symbol?id=chekout")
     page.click(".notice .row", "checkout")
@@ -188,8 +212,10 @@ def test_a_memory_is_written_goes_stale_and_is_reviewed_and_edited(page, dashboa
     fee.write_text("def fee(): return 1\n")
 
     def confirm():
+        before = dashboard.version()
         page.click("dialog button", "Confirm")
         page.gone("dialog")
+        page.until(lambda: dashboard.version() != before, "nothing was written")
 
     page.open("memory")
     page.click("button", "New memory")

@@ -27,8 +27,9 @@ export function schemaFields({ properties, required = [] }, initial) {
       element,
     ),
   );
+  // A field that is left alone is undefined, which neither JSON nor a URL keeps.
   const entries = (read) =>
-    Object.fromEntries(controls.filter(isFilled).map((item) => [item.name, read(item)]));
+    Object.fromEntries(controls.map((item) => [item.name, isFilled(item) ? read(item) : undefined]));
   return { fields, texts: () => entries(textOf), values: () => entries(valueOf) };
 }
 

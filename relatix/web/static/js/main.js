@@ -50,11 +50,11 @@ async function draw() {
   }
 }
 
-/** An element that comes back with the same `data-key` keeps its focus, caret and scroll. */
+/** An element that comes back with the same `data-key` keeps its focus, draft and scroll. */
 function keepingPlace(swap) {
   const keyed = () => [...main.querySelectorAll("[data-key]")];
   const scrolls = new Map(keyed().map((element) => [element.dataset.key, element.scrollTop]));
-  const { dataset, selectionStart, selectionEnd } = document.activeElement;
+  const { dataset, value, selectionStart, selectionEnd } = document.activeElement;
   swap();
   for (const element of main.querySelectorAll("[data-mount]")) {
     element.dispatchEvent(new Event("mount"));
@@ -63,6 +63,11 @@ function keepingPlace(swap) {
     if (scrolls.get(element.dataset.key)) element.scrollTop = scrolls.get(element.dataset.key);
     if (element.dataset.key !== dataset.key) continue;
     element.focus({ preventScroll: true });
+    // Other fields are in the URL as they are typed, but a search box only once a hit is picked.
+    if (element.role === "combobox" && element.value !== value) {
+      element.value = value;
+      element.dispatchEvent(new Event("input"));
+    }
     element.setSelectionRange?.(selectionStart, selectionEnd);
   }
 }
@@ -72,7 +77,7 @@ const showsPage = () => main.querySelector(":scope > :not(.notice)");
 function showState({ version, indexing, offline, error }) {
   const state = version ? "Live" : indexing ? "Indexing" : offline ? "Offline" : "Error";
   Object.assign(live, { textContent: state, title: indexing ?? offline ?? error ?? "" });
-  live.dataset.state = state.toLowerCase();
+  Object.assign(live.dataset, { state: state.toLowerCase(), version: version ?? "" });
   if (version || showsPage()) return;
   const words = live.title.replace(/; ask again.*/, "");
   replace(main, notice(state, h("p", words)));
@@ -124,6 +129,9 @@ document.addEventListener("keydown", onKey);
 window.addEventListener("hashchange", draw);
 // The first drawing waits for the first event, so that no change can fall between the two.
 follow(showState, () => {
-  about().then(({ project }) => replace(document.getElementById("project"), project));
+  about().then(
+    ({ project }) => replace(document.getElementById("project"), project),
+    () => {}, // The live state already says that the server is gone.
+  );
   if (!PAGES.get(current().page)?.holdsInput || !showsPage()) draw();
 });

@@ -1,7 +1,7 @@
 // How a node looks wherever it appears.
 
 import { h, notice } from "./dom.js";
-import { symbolHref } from "./routes.js";
+import { go, symbolHref } from "./routes.js";
 
 const MARKS = new Map(
   Object.entries({
@@ -61,6 +61,20 @@ export function brief(node, line = node.line) {
     h("span.lines", h("span.name", h("b", own)), h("span.place", h("bdi", detail))),
     node.test && h("span.tag", "test"),
   ];
+}
+
+/** On a card of a drawing, a click or Space is `choose`. A double click or Enter goes to the node. */
+export function cardActions(node, choose) {
+  return {
+    // The first click's redraw can replace the card mid-press, and then no second click fires.
+    onmousedown: (event) => event.detail === 2 && go(symbolHref(node.id)),
+    onclick: (event) => event.detail < 2 && choose(),
+    onkeydown: (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      go(symbolHref(node.id));
+    },
+  };
 }
 
 /** What can be told about a node from its id alone. */

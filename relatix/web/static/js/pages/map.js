@@ -50,17 +50,20 @@ function crumbs(project, path) {
   return h("nav.crumbs", { "aria-label": "Folder" }, [project, ...parts].map(link));
 }
 
+/** A module is a file, a folder (`a/`), or the files directly in one (`a/*`). */
+const isFolder = (path) => /[/*]$/.test(path);
+
 function moduleHref(path) {
-  return /[/*]$/.test(path) ? href("map", { path: path.replace(/\/$/, "") }) : symbolHref(path);
+  return isFolder(path) ? href("map", { path: path.replace(/\/$/, "") }) : symbolHref(path);
 }
 
 function moduleItems({ modules, path: folder }) {
   const inside = (path) => path.slice(folder ? folder.length + 1 : 0).replace(/^\*?$/, path);
   return modules.slice(0, DRAWN_MODULES).map(({ path, files, symbols, doc, uses }) => ({
     key: path,
-    type: /[/*]$/.test(path) ? "module" : "file",
+    type: isFolder(path) ? "module" : "file",
     name: inside(path),
-    detail: [/[/*]$/.test(path) && counted(files, "file"), counted(symbols, "symbol")],
+    detail: [isFolder(path) && counted(files, "file"), counted(symbols, "symbol")],
     title: `${path}\n${doc}`.trim(),
     url: moduleHref(path),
     share: symbols / (modules[0].symbols || 1),
@@ -147,10 +150,8 @@ function showImports(pointed, boxes, uses) {
 
 /** Each module's strongest few links, less those that a chain of others already implies. */
 function skeleton(links) {
-  const leaving = Map.groupBy(
-    links.toSorted((a, b) => b.count - a.count),
-    (link) => link.from,
-  );
+  const strongestFirst = links.toSorted((a, b) => b.count - a.count);
+  const leaving = Map.groupBy(strongestFirst, (link) => link.from);
   for (const own of leaving.values()) own.splice(DRAWN_USES);
   const implied = (link) => {
     const reached = new Set([link.from]);
@@ -160,10 +161,7 @@ function skeleton(links) {
     return reached.has(link.to);
   };
   const kept = [...leaving.values()].flat().filter((link) => !implied(link));
-  const arriving = Map.groupBy(
-    links.toSorted((a, b) => b.count - a.count),
-    (link) => link.to,
-  );
+  const arriving = Map.groupBy(strongestFirst, (link) => link.to);
   const stranded = [...arriving].filter(
     ([key]) => !kept.some(({ from, to }) => from === key || to === key),
   );

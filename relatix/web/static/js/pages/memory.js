@@ -65,6 +65,7 @@ async function browser(params, card) {
 
   async function load() {
     const loading = ++latest;
+    list.ariaBusy = "true";
     const { query, about, kind, scope, history, cursor } = Object.fromEntries(current().params);
     const asked = {
       query,
@@ -79,7 +80,9 @@ async function browser(params, card) {
       ({ memories }) => [memories.rows.map(card), pager(memories, "memory", "memories")],
       (failure) => failureView(failure, (id) => changed({ about: id })),
     );
-    if (loading === latest) replace(list, content);
+    if (loading !== latest) return;
+    replace(list, content);
+    list.ariaBusy = "false";
   }
 
   const bound = (name, element) => {

@@ -4,9 +4,9 @@ import { ask } from "../api.js";
 import { diagram, legendOf } from "../diagram.js";
 import { counted, h, notice, section as part } from "../dom.js";
 import { layOut } from "../layers.js";
-import { failureView, nodeRow, summary } from "../nodes.js";
+import { cardActions, failureView, nodeRow, summary } from "../nodes.js";
 import { nodePanel } from "../panel.js";
-import { changed, go, href, symbolHref } from "../routes.js";
+import { changed, go, href } from "../routes.js";
 import { searchBox } from "../search.js";
 
 export const section = "explore";
@@ -60,8 +60,7 @@ function drawing({ source, target, nodes, edges, paths }, chosen) {
     const attributes = {
       title: node.id,
       is: { focus: ends.has(node.id), chosen: node === chosen },
-      onmousedown: (event) => event.detail === 2 && go(symbolHref(node.id)),
-      onclick: (event) => event.detail < 2 && go(changed({ at: node.id, line: "" })),
+      ...cardActions(node, () => go(changed({ at: node.id, line: "" }))),
     };
     return { key: node.id, ...CARD, element: h("button.card", attributes, summary(node)) };
   });

@@ -5,9 +5,9 @@
 import { ask } from "../api.js";
 import { diagram, legendOf } from "../diagram.js";
 import { h, number, replace } from "../dom.js";
-import { brief, nodeRow } from "../nodes.js";
+import { brief, cardActions, nodeRow } from "../nodes.js";
 import { nodePanel } from "../panel.js";
-import { changed, go, note, symbolHref } from "../routes.js";
+import { changed, go, note } from "../routes.js";
 
 export const section = "explore";
 
@@ -143,14 +143,7 @@ class TreeDrawing {
         "data-side": side,
         "aria-expanded": side && String(open),
         is: { focus: !side, possible: edge?.possible, bare: open && !card.groups.length },
-        // The first click's redraw can replace the card mid-press, and then no second click fires.
-        onmousedown: (event) => event.detail === 2 && go(symbolHref(node.id)),
-        onclick: (event) => event.detail < 2 && toggle(),
-        onkeydown: (event) => {
-          if (event.key !== "Enter") return;
-          event.preventDefault();
-          go(symbolHref(node.id));
-        },
+        ...cardActions(node, toggle),
       },
       brief(node, side === "in" ? edge.lines[0] : undefined),
     );

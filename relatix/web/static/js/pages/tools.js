@@ -56,13 +56,7 @@ export async function render(params) {
   const form = h(
     "form",
     {
-      oninput: () => {
-        note(
-          Object.fromEntries(
-            Object.keys(tool.schema.properties).map((name) => [name, texts()[name]]),
-          ),
-        );
-      },
+      oninput: () => note(texts()),
       onsubmit: (event) => {
         event.preventDefault();
         run();
@@ -74,7 +68,7 @@ export async function render(params) {
     h("button.primary", reads ? "Run" : "Preview"),
   );
   // A link may ask a question, but never make a write.
-  if (reads && Object.keys(texts()).length && form.checkValidity()) await run();
+  if (reads && Object.values(texts()).some(Boolean) && form.checkValidity()) await run();
   return h(
     ".console",
     { "data-title": tool.name },
