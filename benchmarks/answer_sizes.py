@@ -1,6 +1,6 @@
 """The characters and calls that 20 questions about Django take: Relatix, codegraph, grep-and-read.
 
-    python benchmarks/answer_sizes.py [--codegraph NPM_PREFIX]
+    python benchmarks/answer_sizes.py [--codegraph NPM_PREFIX | --alone]
 
 codegraph gets each question through `explore`, the one tool that it offers by default. The grep
 side is a lucky agent: its first pattern is right, and it then reads only the lines that it needs.

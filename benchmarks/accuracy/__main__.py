@@ -52,12 +52,14 @@ def main() -> None:
     for subject in options.subjects or SCORED:
         for name in [name for name in SCORED if CORPORA[name].language == subject] or [subject]:
             if name in CORPORA:
-                root, language = fetch(name), CORPORA[name].language
+                root, language, folder = fetch(name), CORPORA[name].language, options.truth
             elif Path(name).is_dir() and options.language:
+                # Kept apart, so that a folder named like a corpus does not overwrite its truth.
                 root, language = Path(name).resolve(), options.language
+                folder = options.truth / "folders"
             else:
                 parser.error(f"{name} is not a corpus, a language, or a folder with --language")
-            file = options.truth / f"{root.name}.jsonl.gz"
+            file = folder / f"{root.name}.jsonl.gz"
             # A corpus is pinned, but a folder may have changed since the last run.
             if options.rebuild or name not in CORPORA or not file.exists():
                 build_truth(root, language, file)
@@ -72,12 +74,10 @@ def build_truth(root: Path, language: str, file: Path) -> None:
 
 
 def export_graph(root: Path) -> list[bytes]:
-    relatix = [sys.executable, "-P", "-m", "relatix"]
+    export = [sys.executable, "-P", "-m", "relatix", "export", "--root"]
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copytree(root, Path(scratch, root.name), symlinks=True)
-        subprocess.run([*relatix, "index", "."], cwd=copy, check=True, stdout=subprocess.DEVNULL)
-        export = subprocess.check_output([*relatix, "export", "--format", "jsonl"], cwd=copy)
-    return export.splitlines()
+        return subprocess.check_output([*export, copy]).splitlines()
 
 
 def report(name: str, result: Score, samples: int) -> None:

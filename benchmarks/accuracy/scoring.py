@@ -117,4 +117,8 @@ def _calls(export: Iterable[bytes]) -> list[tuple[Place, Place]]:
             places[row["id"]] = props["path"], "", 0
         elif {"path", "name", "line"} <= props.keys():
             places[row["id"]] = props["path"], props["name"], int(props["line"])
-    return [(places[a], places[b]) for a, b in ends if a in places and b in places]
+    return [
+        (places[caller], places[callee])
+        for caller, callee in ends
+        if caller in places and callee in places
+    ]

@@ -37,7 +37,6 @@ class Truth:
     def __init__(self, file: Path) -> None:
         header, *rows = map(json.loads, gzip.decompress(file.read_bytes()).splitlines())
         self.language: str = header["language"]
-        self.oracle: str = header["oracle"]
         self.files = frozenset(header["files"])
 
         declared = {row["def"]: row for row in rows if "def" in row}

@@ -148,8 +148,8 @@ class Binder:
 
     def _call(self, outline: Outline, callee: ast.expr) -> Row:
         found = self._meanings(outline, _generic(callee))
-        inside = {spot and spot.file.is_relative_to(self._root) for spot in found}
-        state = {(True,): "internal", (False,): "external"}.get(tuple(inside), "unknown")
+        states = {self._state(spot) for spot in found}
+        state = states.pop() if len(states) == 1 else "unknown"
         named = callee if state == "unknown" else _generic(callee)
         targets = found if state == "internal" else []
         return {
@@ -158,6 +158,11 @@ class Binder:
             "state": state,
             "targets": targets,
         }
+
+    def _state(self, meaning: Spot | None) -> str:
+        if meaning is None:
+            return "unknown"
+        return "internal" if meaning.file.is_relative_to(self._root) else "external"
 
     def _meanings(self, outline: Outline, name: ast.expr, hops: int = 0) -> list[Spot | None]:
         """The definitions that a name may stand for, with None for any value that is not one."""
