@@ -11,7 +11,7 @@ def replace_text(path: Path, pieces: Iterable[str]) -> None:
     """Writes UTF-8 with line ends as given, through a link if `path` is one, making its folders."""
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".relatix-{os.getpid()}.tmp")
+    draft = target.with_name(f".relatix-{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("x", encoding="utf-8", newline="") as stream:
             # The file may hold secrets, so its draft is as private before anything is in it.

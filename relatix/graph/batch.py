@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from relatix.store.index_reader import IndexReader
 
 _FROM_THE_CODE = "comes from the source code, so it cannot be deleted here; change the code"
+# What Python needs to hold a pending row, beyond its key and value.
+_BYTES_A_ROW = 128
 
 
 class Batch(GraphView):
@@ -44,6 +46,7 @@ class Batch(GraphView):
         self._changes = transaction.changes
         self._mark = mark
         self._writes_left = limits.MAX_BATCH_WRITES
+        self._bytes_left = limits.MAX_BATCH_BYTES
         self._added_nodes: Counter[str] = Counter()
         self._added_edges = 0
 
@@ -57,7 +60,7 @@ class Batch(GraphView):
         else:
             check_name("type", type)
         node = Node(id, type, checked_props(props))
-        self._count_write()
+        self.count_write()
         id_part = part(id)
         if (before := self._get(NODE + id_part)) is not None:
             if not replace:
@@ -65,8 +68,10 @@ class Batch(GraphView):
                     f"node already exists: {quoted(id)}; use another id, or replace to overwrite it"
                 )
             self._erase_node(id_part, *layout.decode_node(before))
-        self._changes[NODE + id_part] = layout.encode((type, node.props))
-        self._changes.update(layout.lookup_rows(id_part, type, node.props))
+        rows = layout.lookup_rows(id_part, type, node.props)
+        value = rows[NODE + id_part] = layout.encode((type, node.props))
+        self._changes.update(rows)
+        self._bytes_left -= len(value) + sum(map(len, rows)) + len(rows) * _BYTES_A_ROW
         self._added_nodes[type] += 1
         return node
 
@@ -84,7 +89,7 @@ class Batch(GraphView):
         check_name("to", target)
         check_name("label", label)
         edge = Edge(source, target, label, checked_props(props))
-        self._count_write()
+        self.count_write()
         before = self._notes.link(source, target, label)
         if not replace and (before or self.index and self._edge_in_index(source, target, label)):
             raise AlreadyExists(
@@ -100,9 +105,9 @@ class Batch(GraphView):
         return edge
 
     def delete_node(self, id: str) -> None:
-        """Delete a note and its edges. An indexed node that it overlaid keeps its edges."""
+        """Delete a note and its edges. Code that it overlaid keeps its edges, even if absent."""
         check_name("id", id)
-        self._count_write()
+        self.count_write()
         note = self._notes.node(id)
         indexed = self._is_indexed(id)
         if note is None:
@@ -112,19 +117,19 @@ class Batch(GraphView):
         kept = self.anchor(id) if indexed else ()
         for outgoing in (True, False):
             for link in self._notes.links(id, outgoing):
-                if not indexed:
+                anchor = link.source_anchor if outgoing else link.target_anchor
+                if indexed and not anchor:
+                    ends = (kept, link.target_anchor) if outgoing else (link.source_anchor, kept)
+                    self.put_link(Link(link.edge, *ends), link)
+                elif not indexed and not (self.index and any(m.fingerprint for m in anchor)):
                     self.erase_link(link)
-                elif outgoing and not link.source_anchor:
-                    self.put_link(Link(link.edge, kept, link.target_anchor), link)
-                elif not outgoing and not link.target_anchor:
-                    self.put_link(Link(link.edge, link.source_anchor, kept), link)
         self._erase_node(part(id), note.type, note.props)
 
     def delete_edge(self, source: str, target: str, label: str) -> None:
         check_name("from", source)
         check_name("to", target)
         check_name("label", label)
-        self._count_write()
+        self.count_write()
         if link := self._notes.link(source, target, label):
             self.erase_link(link)
         elif self._edge_in_index(source, target, label):
@@ -147,7 +152,7 @@ class Batch(GraphView):
         """Store an edge with the given anchors, unchecked."""
         if replacing:
             self.erase_link(replacing)
-        edge, value = link.edge, _value(link)
+        edge, value = link.edge, layout.encode_edge(link)
         for source, target in _stored_ends(link):
             # Only an anchor leaves rows that this checkout does not see, and only code has one.
             if self.index or link.source_anchor or link.target_anchor:
@@ -160,8 +165,18 @@ class Batch(GraphView):
             self._set_rows(source, target, link.edge.label, None)
         self._added_edges -= 1
 
+    def count_write(self) -> None:
+        """Refuse one more write if the batch is full or has ended."""
+        if self._writes_left < 0:
+            raise UsageError("this batch has ended; write inside its `with` block")
+        if self._writes_left == 0 or self._bytes_left < 0:
+            raise _too_large()
+        self._writes_left -= 1
+
     def finish(self) -> None:
         """Bring the stored counts up to date."""
+        if self._bytes_left < 0:
+            raise _too_large()
         added = {layout.NODE_COUNT + part(name): count for name, count in self._added_nodes.items()}
         for key, count in (added | {layout.EDGE_COUNT: self._added_edges}).items():
             if count:
@@ -184,10 +199,7 @@ class Batch(GraphView):
         value = self._get(edge_key(source, target, label))
         if value is None:
             return
-        stored = layout.decode_edge(value) if value else layout.EdgeValue()
-        old = Link(
-            Edge(source, target, label, stored.props), stored.source_anchor, stored.target_anchor
-        )
+        old = layout.decode_edge(source, target, label, value)
         self.erase_link(old)
         if rest := tuple(mark for mark in old.target_anchor if mark.id != target):
             self.put_link(Link(old.edge, old.source_anchor, rest))
@@ -200,7 +212,9 @@ class Batch(GraphView):
         self._changes[OUT + END.join((source_part, target_part, label_part))] = value
         self._changes[IN + backwards] = value
         if label == layout.SUPERSEDES:
-            self._changes[layout.SUPERSEDED + backwards] = None if value is None else b""
+            self._changes[layout.SUPERSEDED + backwards] = value
+        if value is not None:
+            self._bytes_left -= 2 * (len(backwards) + len(value) + _BYTES_A_ROW)
 
     def _erase_node(self, id_part: bytes, node_type: str, props: dict[str, str]) -> None:
         self._changes[NODE + id_part] = None
@@ -213,22 +227,12 @@ class Batch(GraphView):
     def _is_indexed(self, node_id: str) -> bool:
         return self.index is not None and self.index.node_type(node_id) is not None
 
-    def _count_write(self) -> None:
-        if self._writes_left < 0:
-            raise UsageError("this batch has ended; write inside its `with` block")
-        if self._writes_left == 0:
-            raise UsageError(
-                f"a batch holds at most {limits.MAX_BATCH_WRITES:,} writes; use several batches"
-            )
-        self._writes_left -= 1
 
-
-def _value(link: Link) -> bytes:
-    if link.edge.props or link.source_anchor or link.target_anchor:
-        return layout.encode(
-            layout.EdgeValue(link.edge.props, link.source_anchor, link.target_anchor)
-        )
-    return b""
+def _too_large() -> UsageError:
+    return UsageError(
+        f"a batch or an import holds at most {limits.MAX_BATCH_WRITES:,} writes and "
+        f"{limits.MAX_BATCH_BYTES / 2**30:g} GiB in memory; split it"
+    )
 
 
 def _stored_ends(link: Link) -> list[tuple[str, str]]:

@@ -51,6 +51,11 @@ def checked_props(props: Props | None) -> dict[str, str]:
         return {}
     if type(props) is not dict and not isinstance(props, Mapping):
         raise UsageError(f"props must be an object of names and values, not {type(props).__name__}")
+    if len(props) > limits.MAX_PROPS:
+        raise UsageError(
+            f"there are {len(props):,} props and the limit is {limits.MAX_PROPS:,}; "
+            "split them over several nodes"
+        )
     checked, size = {}, 0
     for name, value in props.items():
         if not isinstance(name, str):

@@ -2,9 +2,10 @@
 
 import heapq
 import json
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -17,9 +18,7 @@ from relatix.graph.records import Anchor, Edge, Link, Node
 from relatix.graph.view import GraphView, indexed_edge
 
 Origin = Literal["index", "notes", "both"]
-
-# An edge is stored once for each pair of ids in its two anchors.
-_MAX_ANCHOR_IDS = 256
+NoteT = TypeVar("NoteT", Node, Link)
 
 
 class Imported(msgspec.Struct):
@@ -97,20 +96,29 @@ def import_lines(graph: Graph, lines: Iterable[str]) -> Imported:
                 links[ends] = number, _link(row, links.get(ends))
             if len(nodes) + len(links) > limits.MAX_BATCH_WRITES:
                 raise UsageError(f"more than {limits.MAX_BATCH_WRITES:,} rows; split the file")
+    rows = len(nodes) + len(links)
     with graph.batch() as batch:
         graph.store.expect_long_write()
-        for number, node in nodes.values():
+        for number, node in _drained(nodes):
             with _naming_line(number):
                 result.nodes += merge_node(batch, node)
-        for number, link in links.values():
+        for number, link in _drained(links):
             with _naming_line(number):
                 result.edges += merge_link(batch, link)
             result.orphans += not (
                 _has_end(batch, link.edge.source, link.source_anchor)
                 and _has_end(batch, link.edge.target, link.target_anchor)
             )
-    result.unchanged = len(nodes) + len(links) - result.nodes - result.edges
+    result.unchanged = rows - result.nodes - result.edges
     return result
+
+
+def _drained(read: dict[Any, tuple[int, NoteT]]) -> Iterator[tuple[int, NoteT]]:
+    """Lets go of each row, so that the batch grows into the memory that they took."""
+    waiting = deque(read.values())
+    read.clear()
+    while waiting:
+        yield waiting.popleft()
 
 
 def _parse(line: str) -> _NodeRow | _EdgeRow:
@@ -131,19 +139,25 @@ def _node(row: _NodeRow, earlier: tuple[int, Node] | None) -> Node:
 
 
 def _link(row: _EdgeRow, earlier: tuple[int, Link] | None) -> Link:
-    for role, end, anchor in (
-        ("from", row.source, row.from_anchor),
-        ("to", row.target, row.to_anchor),
-    ):
-        ids = {mark.id for mark in anchor} or {end}
-        if end not in ids or len(ids) > _MAX_ANCHOR_IDS:
-            raise UsageError(
-                f"{role}_anchor must hold `{role}` among {_MAX_ANCHOR_IDS} ids at most"
-            )
-        for node_id in ids:
-            check_name(role, node_id)
+    # An edge is stored once for each pair of ids in its two anchors.
+    pairs = _count_ids("from", row.source, row.from_anchor)
+    pairs *= _count_ids("to", row.target, row.to_anchor)
+    if pairs > limits.MAX_ANCHOR_PAIRS:
+        raise UsageError(
+            f"its anchors make {pairs:,} pairs of ids and the limit is {limits.MAX_ANCHOR_PAIRS}; "
+            "remove their oldest entries"
+        )
     props = checked_props(row.props) | (earlier[1].edge.props if earlier else {})
     return Link(Edge(row.source, row.target, row.label, props), row.from_anchor, row.to_anchor)
+
+
+def _count_ids(role: str, end: str, anchor: Anchor) -> int:
+    ids = {mark.id for mark in anchor} or {end}
+    if end not in ids:
+        raise UsageError(f"{role}_anchor must hold the id in `{role}`")
+    for node_id in ids:
+        check_name(role, node_id)
+    return len(ids)
 
 
 def _has_end(view: GraphView, node_id: str, anchor: Anchor) -> bool:

@@ -10,7 +10,7 @@
 | `w` word, id                 | a `Posting`, for each word of a memory         |
 | `k` id                       | a memory's words, to delete their rows by      |
 | `l` age, id                  | a `Posting`, for each memory, newest first     |
-| `s` target, source, label    | for each `supersedes` edge                     |
+| `s` target, source, label    | as under `i`, for each `supersedes` edge       |
 | `c` type                     | how many nodes have the type                   |
 | `e`                          | how many edges there are                       |
 
@@ -19,13 +19,15 @@ stored under every id in the anchor, and readers keep the row that fits their ch
 
 Text in a key is UTF-8 with one added to each byte. That frees the zero byte to end a part, whatever
 the text holds, and keeps the order of keys the order of their parts.
+
+The `w` rows hold `relatix.words.terms`, so how that spells a word is part of the format too.
 """
 
 from collections import Counter
 
 import msgspec
 
-from relatix.graph.records import Anchor
+from relatix.graph.records import Anchor, Edge, Link, Node
 
 NODE, OUT, IN, TYPE, PROP = b"n", b"o", b"i", b"t", b"p"
 WORD, WORDS_OF, LATEST, SUPERSEDED = b"w", b"k", b"l", b"s"
@@ -35,6 +37,8 @@ END = b"\0"
 MEMORY_TYPE = "memory"
 MEMORY_TEXT_PROPS = ("text", "facts")
 SUPERSEDES = "supersedes"
+WITHDRAWN = "withdrawn"
+"""Unless empty, this prop voids a `supersedes` edge. Unlike a deletion, an export carries it."""
 TIME_BYTES = 24
 
 _INDEXED_CHARACTERS = 64
@@ -59,9 +63,34 @@ class Posting(msgspec.Struct, array_like=True, gc=False):
 
 encode = msgspec.msgpack.Encoder().encode
 decode_node = msgspec.msgpack.Decoder(tuple[str, dict[str, str]]).decode
-decode_edge = msgspec.msgpack.Decoder(EdgeValue).decode
+_decode_edge = msgspec.msgpack.Decoder(EdgeValue).decode
 decode_words = msgspec.msgpack.Decoder(list[str]).decode
 decode_posting = msgspec.msgpack.Decoder(Posting).decode
+
+
+def node_in_row(key: bytes, value: bytes) -> Node:
+    return Node(text_of(key[1:]), *decode_node(value))
+
+
+def encode_edge(link: Link) -> bytes:
+    if link.edge.props or link.source_anchor or link.target_anchor:
+        return encode(EdgeValue(link.edge.props, link.source_anchor, link.target_anchor))
+    return b""
+
+
+def decode_edge(source: str, target: str, label: str, value: bytes) -> Link:
+    if not value:
+        return Link(Edge(source, target, label))
+    stored = _decode_edge(value)
+    edge = Edge(source, target, label, stored.props)
+    return Link(edge, stored.source_anchor, stored.target_anchor)
+
+
+def link_in_row(key: bytes, value: bytes) -> Link:
+    """The edge of an `o`, `i` or `s` row, under that row's ids."""
+    near, far, label = texts_of(key[1:])
+    source, target = (near, far) if key.startswith(OUT) else (far, near)
+    return decode_edge(source, target, label, value)
 
 
 def part(text: str) -> bytes:

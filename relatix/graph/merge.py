@@ -1,16 +1,27 @@
 """Adding notes from elsewhere to a graph, so that doing it twice changes nothing."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
 from relatix.graph.batch import Batch
 from relatix.graph.checks import check_name, checked_props
-from relatix.graph.notes import Notes
+from relatix.graph.graph import Graph
 from relatix.graph.records import Anchor, Edge, Link, Mark, Node
 
+# Few enough to fit in a batch even with the largest props.
+_NOTES_A_BATCH = 256
 
-def merge_notes(batch: Batch, notes: Notes) -> None:
-    for node in notes.nodes():
-        merge_node(batch, node)
-    for link in notes.links_under(""):
-        merge_link(batch, link)
+
+def merge_notes(graph: Graph, nodes: Iterable[Node], links: Iterable[Link]) -> None:
+    """Any number of them, in many batches: after an interruption, do it again."""
+    notes: Iterator[Node | Link] = chain(nodes, links)
+    while some := list(islice(notes, _NOTES_A_BATCH)):
+        with graph.batch() as batch:
+            for note in some:
+                if isinstance(note, Node):
+                    merge_node(batch, note)
+                else:
+                    merge_link(batch, note)
 
 
 def merge_node(batch: Batch, node: Node) -> bool:
@@ -30,7 +41,9 @@ def merge_link(batch: Batch, link: Link) -> bool:
     sources = _ids_newest_first(edge.source, link.source_anchor)
     targets = _ids_newest_first(edge.target, link.target_anchor)
     candidates = (batch.notes.link(s, t, edge.label) for s in sources for t in targets)
-    before = next(filter(None, candidates), None)
+    # Two edges here are one if the given anchors know their ends as one symbol.
+    stored = list(filter(None, candidates))
+    before = stored[0] if stored else None
     if before is None:
         merged = Link(
             Edge(edge.source, edge.target, edge.label, checked_props(edge.props)),
@@ -38,13 +51,15 @@ def merge_link(batch: Batch, link: Link) -> bool:
             _first_anchor(batch, edge.target, link.target_anchor),
         )
     else:
-        props = checked_props(before.edge.props | edge.props)
+        kept = {name: text for old in reversed(stored) for name, text in old.edge.props.items()}
+        props = checked_props(kept | edge.props)
         merged = Link(
             Edge(before.edge.source, before.edge.target, edge.label, props),
             _joined(before.source_anchor, link.source_anchor),
             _joined(before.target_anchor, link.target_anchor),
         )
     if merged != before:
+        batch.count_write()
         batch.put_link(merged, before)
     return merged != before
 

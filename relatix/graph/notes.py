@@ -1,6 +1,7 @@
 """Reading what people and agents wrote, apart from the index."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 from relatix.graph import layout
@@ -39,8 +40,7 @@ class Notes:
 
     def nodes(self, id_prefix: str = "") -> Iterator[Node]:
         """Sorted by id."""
-        for key, value in self.rows.scan(NODE + part(id_prefix)):
-            yield Node(text_of(key[1:]), *layout.decode_node(value))
+        return starmap(layout.node_in_row, self.rows.scan(NODE + part(id_prefix)))
 
     def types(self) -> dict[str, int]:
         """How many nodes there are of each type."""
@@ -84,37 +84,43 @@ class Notes:
         for key, value in self.rows.scan(layout.LATEST):
             yield text_of(key[1 + layout.TIME_BYTES :]), layout.decode_posting(value)
 
-    def superseded(self) -> dict[str, str]:
-        """For the target of each `supersedes` edge, its source."""
-        ends = (key[1:].split(END) for key, _ in self.rows.scan(layout.SUPERSEDED))
-        return {text_of(target): text_of(source) for target, source, _ in ends}
+    def superseded(self, id_prefix: str = "") -> dict[str, str]:
+        """For the target of each `supersedes` edge that is not withdrawn, its source."""
+        edges = (link.edge for link in self._links(layout.SUPERSEDED + part(id_prefix)))
+        return {edge.target: edge.source for edge in edges if not edge.props.get(layout.WITHDRAWN)}
 
     def link(self, source: str, target: str, label: str) -> Link | None:
         value = self.rows.get(layout.edge_key(source, target, label))
-        return None if value is None else self._in_force(source, target, label, value)
+        if value is None:
+            return None
+        link = layout.decode_edge(source, target, label, value)
+        return link if self._is_in_force(link) else None
 
     def links(self, node_id: str, outgoing: bool) -> list[Link]:
         """The edges at a node, orphans included."""
-        return list(self._links(OUT if outgoing else IN, part(node_id) + END))
+        return list(self._links((OUT if outgoing else IN) + part(node_id) + END))
 
     def links_between(self, source: str, target: str) -> Iterator[Link]:
-        return self._links(OUT, part(source) + END + part(target) + END)
+        return self._links(OUT + part(source) + END + part(target) + END)
 
     def links_under(self, id_prefix: str, outgoing: bool = True) -> Iterator[Link]:
         """The edges whose source (or target) starts with a prefix, sorted by that end."""
-        return self._links(OUT if outgoing else IN, part(id_prefix))
+        return self._links((OUT if outgoing else IN) + part(id_prefix))
 
     def edges(self, node_id: str, outgoing: bool, orphans: bool = False) -> list[Edge]:
         """The edges at a node, with those to absent code only if `orphans` is asked for."""
         prefix = (OUT if outgoing else IN) + part(node_id) + END
         skipped, found = len(prefix), []
         for key, value in self.rows.scan(prefix):
-            other, label = layout.texts_of(key[skipped:])
-            edge = Edge(node_id, other, label) if outgoing else Edge(other, node_id, label)
-            if not value:
-                found.append(edge)
-            elif link := self._in_force(edge.source, edge.target, label, value):
-                found += [link.edge] if orphans or not self.is_orphan(link) else []
+            if value:
+                link = layout.link_in_row(key, value)
+                if self._is_in_force(link) and (orphans or not self.is_orphan(link)):
+                    found.append(link.edge)
+            else:
+                other, label = layout.texts_of(key[skipped:])
+                found.append(
+                    Edge(node_id, other, label) if outgoing else Edge(other, node_id, label)
+                )
         return found
 
     def adjacent(self, node_id: str, outgoing: bool) -> list[tuple[str, str]]:
@@ -136,23 +142,13 @@ class Notes:
         ids = [mark.id for mark in reversed(anchor)]
         return next(filter(self._is_indexed, ids), None) or next(filter(self.has, ids), newest)
 
-    def _links(self, table: bytes, prefix: bytes) -> Iterator[Link]:
-        for key, value in self.rows.scan(table + prefix):
-            near, far, label = layout.texts_of(key[1:])
-            source, target = (near, far) if table == OUT else (far, near)
-            if link := self._in_force(source, target, label, value):
-                yield link
+    def _links(self, prefix: bytes) -> Iterator[Link]:
+        return filter(self._is_in_force, starmap(layout.link_in_row, self.rows.scan(prefix)))
 
-    def _in_force(self, source: str, target: str, label: str, value: bytes) -> Link | None:
-        if not value:
-            return Link(Edge(source, target, label))
-        stored = layout.decode_edge(value)
-        if stored.source_anchor and self.id_in_force(stored.source_anchor) != source:
-            return None
-        if stored.target_anchor and self.id_in_force(stored.target_anchor) != target:
-            return None
-        edge = Edge(source, target, label, stored.props)
-        return Link(edge, stored.source_anchor, stored.target_anchor)
+    def _is_in_force(self, link: Link) -> bool:
+        if link.source_anchor and self.id_in_force(link.source_anchor) != link.edge.source:
+            return False
+        return not link.target_anchor or self.id_in_force(link.target_anchor) == link.edge.target
 
     def _exists(self, node_id: str) -> bool:
         return self._is_indexed(node_id) or self.has(node_id)

@@ -1,19 +1,17 @@
 """Checking, repairing and emptying a notes store. The last two take a copy first."""
 
-import os
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from relatix.file_swap import replace_text
 from relatix.graph import layout
 from relatix.graph.graph import Graph
 from relatix.graph.jsonl import export_lines
-from relatix.graph.layout import END, IN, NODE, OUT, text_of
-from relatix.graph.merge import merge_link
-from relatix.graph.records import Edge, Link
+from relatix.graph.layout import END, IN, NODE, OUT
+from relatix.graph.merge import merge_notes
 from relatix.store.disk import DiskStore
 from relatix.store.failures import StoreDamaged, StoreError, explain_failure
 from relatix.store.folder import StoreFolder
@@ -51,11 +49,15 @@ def check_notes(folder: Path) -> Checkup:
 def repair_notes(folder: Path, problem: str) -> Checkup:
     """Rebuild the store from every node and edge that can still be read."""
     with repairing(folder) as repair, Graph() as rebuilt:
-        _restore_nodes(rebuilt, repair.rows)
-        _restore_edges(rebuilt, repair.rows)
+        rows = repair.rows
+        merge_notes(
+            rebuilt,
+            (layout.node_in_row(key, rows[key]) for key in rows if key[:1] == NODE),
+            # Each edge is stored at both of its ends, so either row will do.
+            (layout.link_in_row(key, rows[key]) for key in rows if key[:1] in (OUT, IN)),
+        )
         repair.replace_with(rebuilt.notes.rows.scan())
         nodes, edges = rebuilt.notes.counts()
-    rows = repair.rows
     counted = sum(int(count) for key, count in rows.items() if key[:1] == layout.NODE_COUNT)
     listed = sum(key[:1] == layout.TYPE for key in rows)
     return Checkup(
@@ -79,32 +81,8 @@ def clear_notes(graph: Graph) -> Path:
         graph.store.expect_long_write()
         try:
             backup = StoreFolder(graph.store.folder).new_backup(".jsonl")
-            with backup.open("x", encoding="utf-8") as file:
-                file.writelines(export_lines(graph, notes_only=True))
-                file.flush()
-                os.fsync(file.fileno())
+            replace_text(backup, export_lines(graph, notes_only=True))
         except OSError as failure:
             raise explain_failure(graph.store.folder, failure) from None
-        keys = [key for key, _ in transaction.scan() if not key.startswith(END)]
-        transaction.changes.update(dict.fromkeys(keys))
+        transaction.changes |= {key: None for key, _ in transaction.scan() if key[:1] != END}
     return backup
-
-
-def _restore_nodes(graph: Graph, rows: dict[bytes, bytes]) -> None:
-    with graph.batch() as batch:
-        for key, value in rows.items():
-            if key[:1] == NODE:
-                with suppress(msgspec.MsgspecError):
-                    batch.add_node(text_of(key[1:]), *layout.decode_node(value))
-
-
-def _restore_edges(graph: Graph, rows: dict[bytes, bytes]) -> None:
-    """Each edge is stored at both of its ends, so either row will do."""
-    with graph.batch() as batch:
-        for key, value in rows.items():
-            if key[:1] in (OUT, IN):
-                near, far, label = layout.texts_of(key[1:])
-                source, target = (near, far) if key[:1] == OUT else (far, near)
-                stored = layout.decode_edge(value) if value else layout.EdgeValue()
-                edge = Edge(source, target, label, stored.props)
-                merge_link(batch, Link(edge, stored.source_anchor, stored.target_anchor))

@@ -7,7 +7,7 @@ import msgspec
 
 from relatix.graph import GraphView, Node
 from relatix.graph.checks import NotFound, quoted
-from relatix.graph.layout import MEMORY_TYPE, SUPERSEDES
+from relatix.graph.layout import MEMORY_TYPE
 from relatix.graph.records import Anchor, Link
 from relatix.workspace import Workspace
 from relatix.workspace.anchors import State
@@ -70,7 +70,8 @@ def scoped_views(workspace: Workspace, scope: Scope | None) -> dict[Scope, Graph
 def hidden_ids(view: GraphView) -> set[str]:
     """The memories that are history: superseded or retired."""
     notes = view.notes
-    return {*notes.superseded(), *(node_id for _, node_id in notes.prop_values("retired"))}
+    retired = (node_id for when, node_id in notes.prop_values("retired") if when)
+    return {*notes.superseded(), *retired}
 
 
 def memory_node(view: GraphView, memory_id: str) -> Node:
@@ -101,7 +102,7 @@ def read_memory(workspace: Workspace, view: GraphView, memory_id: str, scope: Sc
         for link in links
         if is_anchor(link)
     }
-    incoming = view.notes.adjacent(memory_id, outgoing=False)
+    mentioned = [link.edge.target for link in links if link.edge.label == MENTIONS]
     return Memory(
         id=memory_id,
         text=props.get("text", ""),
@@ -109,15 +110,13 @@ def read_memory(workspace: Workspace, view: GraphView, memory_id: str, scope: Sc
         scope=scope,
         state=worst_state(list(about.values())),
         about=[Subject(*subject) for subject in about.items()],
-        facts=_facts(
-            view, memory_id, [each.edge.target for each in links if each.edge.label == MENTIONS]
-        ),
+        facts=_facts(view, memory_id, mentioned),
         created=props.get("created", ""),
         commit=props.get("commit", ""),
         source=props.get("source", ""),
         confirmed=props.get("confirmed", ""),
         retired=props.get("retired", ""),
-        superseded_by=next((other for other, label in incoming if label == SUPERSEDES), ""),
+        superseded_by=view.notes.superseded(memory_id).get(memory_id, ""),
     )
 
 

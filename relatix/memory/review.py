@@ -14,7 +14,6 @@ from relatix.memory.records import (
     ABOUT,
     CONTRADICTS,
     SOURCES_PROP,
-    Scope,
     anchor_state,
     hidden_ids,
     is_anchor,
@@ -23,6 +22,7 @@ from relatix.memory.records import (
     scoped_views,
     worst_state,
 )
+from relatix.memory.writing import check_text
 from relatix.workspace import Workspace
 from relatix.workspace.anchors import State
 
@@ -35,7 +35,6 @@ class Suspect(NamedTuple):
     """A memory, or else an edge that a user made to code."""
 
     problem: Problem
-    scope: Scope
     memory_id: str = ""
     other_id: str = ""
     """The memory that it duplicates or contradicts."""
@@ -44,12 +43,11 @@ class Suspect(NamedTuple):
     """For an edge, the commit at which its code was last as marked."""
 
 
-def suspects(workspace: Workspace, scope: Scope | None = None) -> list[Suspect]:
+def suspects(workspace: Workspace) -> list[Suspect]:
     """The gravest problems first."""
     workspace.follow_all()
-    found: list[Suspect] = []
-    for each_scope, view in scoped_views(workspace, scope).items():
-        found += _in_scope(workspace, view, each_scope)
+    views = scoped_views(workspace, None).values()
+    found = [suspect for view in views for suspect in _in_view(workspace, view)]
     return sorted(found, key=lambda suspect: get_args(Problem).index(suspect.problem))
 
 
@@ -60,8 +58,7 @@ def confirm(workspace: Workspace, memory_id: str) -> None:
     with graph.batch() as batch:
         _set_props(batch, memory_id, confirmed=now(), retired="")
         for link in _anchors(batch, memory_id):
-            edge = link.edge
-            batch.add_edge(edge.source, edge.target, edge.label, edge.props, replace=True)
+            _confirm_edge(batch, link.edge)
 
 
 def reanchor(workspace: Workspace, memory_id: str, about: Sequence[str]) -> None:
@@ -76,11 +73,8 @@ def reanchor(workspace: Workspace, memory_id: str, about: Sequence[str]) -> None
         _set_props(batch, memory_id, confirmed=now())
         for link in _anchors(batch, memory_id):
             # What its facts mention stays while it exists, to keep them traceable.
-            stays = link.edge.target in (about if link.edge.label == ABOUT else batch)
-            if stays:
-                batch.add_edge(
-                    memory_id, link.edge.target, link.edge.label, link.edge.props, replace=True
-                )
+            if link.edge.target in (about if link.edge.label == ABOUT else batch):
+                _confirm_edge(batch, link.edge)
             else:
                 batch.erase_link(link)
         for node_id in about:
@@ -96,11 +90,12 @@ def retire(workspace: Workspace, memory_id: str) -> None:
 
 def reword(workspace: Workspace, memory_id: str, text: str, kind: str) -> None:
     """Change what leaves its id as it is: the kind, and the text's case or spacing."""
+    check_text(text)
     with workspace.graph_of(memory_id).batch() as batch:
         _set_props(batch, memory_id, text=text.strip(), kind=kind)
 
 
-def _in_scope(workspace: Workspace, view: GraphView, scope: Scope) -> Iterator[Suspect]:
+def _in_view(workspace: Workspace, view: GraphView) -> Iterator[Suspect]:
     memories = {node.id: node.props for node in view.notes.of_type(MEMORY_TYPE)}
     hidden = hidden_ids(view)
     oldest_first = sorted(
@@ -113,29 +108,29 @@ def _in_scope(workspace: Workspace, view: GraphView, scope: Scope) -> Iterator[S
     for link in view.notes.links_under(""):
         edge = link.edge
         if edge.label == CONTRADICTS and edge.source in current and edge.target in current:
-            yield Suspect("contradicting", scope, edge.source, edge.target)
+            yield Suspect("contradicting", edge.source, edge.target)
         elif edge.source in memories:
             if edge.source in current and link.target_anchor:
                 anchored.setdefault(edge.source, []).append(link)
         elif SOURCES_PROP not in edge.props and (problem := _problem(state_of, [link])):
             marks = (*link.source_anchor, *link.target_anchor)
-            yield Suspect(problem, scope, edge=edge, commit=marks[-1].commit)
+            yield Suspect(problem, edge=edge, commit=marks[-1].commit)
     for memory_id, links in anchored.items():
         if problem := _problem(state_of, links):
-            yield Suspect(problem, scope, memory_id)
+            yield Suspect(problem, memory_id)
 
     texts = {memory_id: props.get("text", "") for memory_id, props in current.items()}
     for newer, older in near_duplicates(texts):
         confirmed = max(current[each].get("confirmed", "") for each in (newer, older))
         if confirmed <= current[newer].get("created", ""):
-            yield Suspect("duplicate", scope, newer, older)
+            yield Suspect("duplicate", newer, older)
 
     long_ago = (datetime.now(UTC) - timedelta(days=UNCONFIRMED_DAYS)).isoformat()
     for memory_id, props in current.items():
         last_known = props.get("confirmed") or props.get("created")
         # An episode tells what happened, which stays true.
         if last_known and last_known < long_ago and props.get("kind") != "episode":
-            yield Suspect("unconfirmed", scope, memory_id)
+            yield Suspect("unconfirmed", memory_id)
 
 
 def _problem(state_of: Callable[[str, Anchor], State], links: list[Link]) -> Problem | None:
@@ -149,7 +144,12 @@ def _anchors(batch: Batch, memory_id: str) -> list[Link]:
     return [link for link in batch.notes.links(memory_id, outgoing=True) if is_anchor(link)]
 
 
+def _confirm_edge(batch: Batch, edge: Edge) -> None:
+    batch.add_edge(edge.source, edge.target, edge.label, edge.props, replace=True)
+
+
 def _set_props(batch: Batch, memory_id: str, **changes: str) -> None:
-    props = memory_node(batch, memory_id).props | changes
-    kept = {name: value for name, value in props.items() if value}
-    batch.add_node(memory_id, MEMORY_TYPE, kept, replace=True)
+    """A prop is emptied and never removed, because an import only writes over props."""
+    props = memory_node(batch, memory_id).props
+    props |= {name: value for name, value in changes.items() if value or name in props}
+    batch.add_node(memory_id, MEMORY_TYPE, props, replace=True)

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import msgspec
 
 from relatix.errors import UsageError
-from relatix.graph import Batch, Node
+from relatix.graph import Batch, Edge, Node
 from relatix.graph.checks import check_name, checked_props
-from relatix.graph.layout import MEMORY_TYPE, SUPERSEDES
+from relatix.graph.layout import MEMORY_TYPE, SUPERSEDES, WITHDRAWN
+from relatix.graph.merge import merge_link
+from relatix.graph.records import Link
 from relatix.limits import MAX_MEMORY_CHARACTERS, MAX_MEMORY_LINKS
 from relatix.memory.likeness import memory_id, nearest_twin, normalised
 from relatix.memory.records import (
@@ -48,27 +50,36 @@ def add_memory(
     text: str,
     *,
     about: Sequence[str] = (),
+    named: Sequence[str] = (),
     kind: Kind = "fact",
     scope: Scope = "project",
     facts: Sequence[Fact] = (),
     supersedes: Sequence[str] = (),
     source: str = "",
 ) -> Added:
-    """`about` holds exact ids. An end of a fact that is not an id becomes an entity."""
-    _check(text, about, facts, scope)
+    """`about` holds exact ids, as does `named` for those in the text.
+
+    An end of a fact that is not an id becomes an entity.
+    """
+    check_text(text)
+    _check_links(about, facts, scope)
     graph = workspace.global_graph if scope == "global" else workspace.graph
     own_id = memory_id(text, scope)
     anchors = workspace.anchors if scope == "project" else None
     props = {"text": text.strip(), "kind": kind, "created": now(), "source": source}
     props["commit"] = anchors.commit() if anchors else ""
-    graph.prepare_anchors([*about, *(end for fact in facts for end in (fact.subject, fact.object))])
+    props = {name: value for name, value in props.items() if value}
+    ends = [end for fact in facts for end in (fact.subject, fact.object)]
+    graph.prepare_anchors([*about, *named, *ends])
     with graph.batch() as batch:
         before = batch.notes.node(own_id)
         stated = [" ".join(msgspec.structs.astuple(fact)) for fact in facts]
         _store_node(batch, own_id, before.props if before else props, stated)
         for old_id in supersedes:
-            _supersede(batch, own_id, old_id, inherit=not about)
-        for node_id in about:
+            _supersede(batch, own_id, old_id)
+            if not about:
+                _inherit_anchors(batch, own_id, old_id)
+        for node_id in (*about, *named):
             _link_once(batch, own_id, node_id, ABOUT)
         for fact in facts:
             _state_fact(batch, own_id, fact)
@@ -81,15 +92,18 @@ def add_memory(
     )
 
 
-def _check(text: str, about: Sequence[str], facts: Sequence[Fact], scope: Scope) -> None:
+def check_text(text: str) -> None:
     if not text.strip():
         raise UsageError("text is required and must be a string that is not blank")
     if len(text) > MAX_MEMORY_CHARACTERS:
         raise UsageError(
-            f"the text has {len(text):,} characters and the limit is "
-            f"{MAX_MEMORY_CHARACTERS:,}; split it into several memories"
+            f"the text is too long: the limit is {MAX_MEMORY_CHARACTERS:,} characters; "
+            "split it into several memories"
         )
     checked_props({"text": text})
+
+
+def _check_links(about: Sequence[str], facts: Sequence[Fact], scope: Scope) -> None:
     if scope == "global" and about:
         raise UsageError("a global memory has no code anchors; leave out about, or the scope")
     for fact in facts:
@@ -99,24 +113,40 @@ def _check(text: str, about: Sequence[str], facts: Sequence[Fact], scope: Scope)
 
 def _store_node(batch: Batch, own_id: str, props: dict[str, str], facts: list[str]) -> None:
     """The facts are repeated in a prop so that their words find the memory."""
-    stated = dict.fromkeys([*props.get("facts", "").splitlines(), *facts])
-    props = {name: text for name, text in (props | {"facts": "\n".join(stated)}).items() if text}
+    if facts:
+        lines = "\n".join([props.get("facts", ""), *facts]).strip().splitlines()
+        props = props | {"facts": "\n".join(dict.fromkeys(lines))}
     if batch.notes.node(own_id) != Node(own_id, MEMORY_TYPE, props):
         batch.add_node(own_id, MEMORY_TYPE, props, replace=True)
 
 
-def _supersede(batch: Batch, own_id: str, old_id: str, *, inherit: bool) -> None:
+def _supersede(batch: Batch, own_id: str, old_id: str) -> None:
     if old_id == own_id:
         raise UsageError(f"{old_id} has this very text, and cannot supersede itself; change it")
     memory_node(batch, old_id)
     # Going back to an earlier decision makes it current again.
-    for newer, label in batch.notes.adjacent(own_id, outgoing=False):
-        if label == SUPERSEDES:
-            batch.delete_edge(newer, own_id, label)
-    _link_once(batch, own_id, old_id, SUPERSEDES)
-    for link in batch.notes.links(old_id, outgoing=True) if inherit else ():
-        if is_anchor(link) and link.edge.target in batch:
-            _link_once(batch, own_id, link.edge.target, ABOUT)
+    for edge in batch.edges(own_id, "in", SUPERSEDES):
+        _set_withdrawn(batch, edge, now())
+    before = batch.notes.link(own_id, old_id, SUPERSEDES)
+    if before is None:
+        batch.add_edge(own_id, old_id, SUPERSEDES)
+    else:
+        _set_withdrawn(batch, before.edge, "")
+
+
+def _set_withdrawn(batch: Batch, edge: Edge, when: str) -> None:
+    if bool(when) != bool(edge.props.get(WITHDRAWN)):
+        props = edge.props | {WITHDRAWN: when}
+        batch.add_edge(edge.source, edge.target, edge.label, props, replace=True)
+
+
+def _inherit_anchors(batch: Batch, own_id: str, old_id: str) -> None:
+    for link in filter(is_anchor, batch.notes.links(old_id, outgoing=True)):
+        target = link.edge.target
+        if target in batch:
+            _link_once(batch, own_id, target, ABOUT)
+        else:  # Another branch may have it.
+            merge_link(batch, Link(Edge(own_id, target, ABOUT), (), link.target_anchor))
 
 
 def _state_fact(batch: Batch, own_id: str, fact: Fact) -> None:

@@ -9,7 +9,12 @@ from relatix.errors import UsageError
 from relatix.graph import Edge, GraphView
 from relatix.graph.layout import MEMORY_TYPE
 from relatix.graph.records import Counted
-from relatix.limits import MAX_ID_BYTES, MAX_MEMORY_CHARACTERS, MAX_MEMORY_LINKS
+from relatix.limits import (
+    MAX_ID_BYTES,
+    MAX_MEMORY_CHARACTERS,
+    MAX_MEMORY_LINKS,
+    MAX_QUERY_CHARACTERS,
+)
 from relatix.memory import review
 from relatix.memory.likeness import memory_id
 from relatix.memory.records import (
@@ -96,12 +101,13 @@ class MemoryEdit(Struct):
 
 def _add(workspace: Workspace, new: NewMemory) -> Added:
     about, facts, supersedes = new.about, new.facts, new.supersedes
+    named: list[str] = []
     for name, given in (("about", about), ("facts", facts), ("supersedes", supersedes)):
         _check_count(name, len(given))
     if new.scope == "project":
         view = workspace.graph.view()
         about = [resolve_name(view, name, workspace.root).id for name in about]
-        about += filter(None, (_only_match(workspace, view, n) for n in backticked(new.text)))
+        named += filter(None, (_only_match(workspace, view, n) for n in backticked(new.text)))
         facts = [
             Fact(
                 _only_match(workspace, view, fact.subject) or fact.subject,
@@ -114,6 +120,7 @@ def _add(workspace: Workspace, new: NewMemory) -> Added:
         workspace,
         new.text,
         about=about,
+        named=named,
         kind=new.kind,
         scope=new.scope,
         facts=facts,
@@ -125,6 +132,10 @@ def _add(workspace: Workspace, new: NewMemory) -> Added:
 def _search(workspace: Workspace, asked: MemoryQuery) -> FoundMemories:
     views, query, names = scoped_views(workspace, asked.scope), asked.query.strip(), asked.about
     _check_count("about", len(names))
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise UsageError(
+            f"query must have at most {MAX_QUERY_CHARACTERS} characters; give a few words"
+        )
     if names and "project" not in views:
         raise UsageError("global memories have no code anchors; leave out about, or the scope")
     about = [_subject_id(workspace, views["project"], name) for name in names]
@@ -184,8 +195,7 @@ def _edit(workspace: Workspace, edit: MemoryEdit) -> Added:
         return Added(get_memory(workspace, old.id), is_new=False, twin=None, superseded=[])
     view = workspace.graph_of(old.id).view()
     facts = [fact for fact in old.facts if fact.subject in view and fact.object in view]
-    about = [subject.id for subject in old.about if subject.id in view]
-    new = NewMemory(edit.text, about, kind, old.scope, facts, [old.id], source="edit")
+    new = NewMemory(edit.text, [], kind, old.scope, facts, [old.id], source="edit")
     return _add(workspace, new)
 
 

@@ -25,7 +25,7 @@ _IDLE_SECONDS = 0.2
 _CHECK_SECONDS = 0.01
 # Handing over costs tens of milliseconds, so a busy writer gets at least this long a turn.
 _TURN_SECONDS = 0.05
-_COMPACT_AT_ROWS = 200_000
+_MANY_ROWS = 200_000
 
 
 class DiskStore(Store):
@@ -73,8 +73,8 @@ class DiskStore(Store):
     def _begin(self) -> None:
         if turn := self._turn_held:
             turn.is_long = False
-        if turn and turn.is_due_for_check() and self._lease.is_wanted():
-            self._hand_over()
+            if turn.is_due_for_check() and self._lease.is_wanted():
+                self._hand_over()
         if self._turn_held is None:
             self._take_turn()
 
@@ -100,6 +100,8 @@ class DiskStore(Store):
         turn = self._turn_held
         assert turn is not None
         number = self.version + 1
+        turn.rows_written += len(changes)
+        turn.is_long |= len(changes) > _MANY_ROWS
         try:
             self._files.write_stamp(turn.stamp._replace(started=number))
             changes[WRITE_KEY] = b"%d" % number
@@ -112,7 +114,6 @@ class DiskStore(Store):
             # RocksDB refuses every write after a failed one until it is opened again.
             self._hand_over()
             raise
-        turn.rows_written += len(changes)
         turn.last_used = time.monotonic()
 
     def _linger(self, turn: "_Turn") -> None:
@@ -145,7 +146,7 @@ class DiskStore(Store):
             try:
                 # Every acknowledged write is in the log, so failing to tidy up loses nothing.
                 with suppress(StoreError):
-                    if turn.rows_written > _COMPACT_AT_ROWS:
+                    if turn.rows_written > _MANY_ROWS:
                         self._lease.renew()
                         turn.database.compact()
                     turn.database.settle()

@@ -19,6 +19,7 @@ class StoreDamaged(StoreError):
             f"the store at {folder} is damaged ({reason}); "
             "run `relatix doctor` to take a copy and repair it"
         )
+        self.folder = folder
         self.reason = reason
 
 

@@ -2,7 +2,8 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from relatix.store import rocks
@@ -29,16 +30,17 @@ class Repair:
 
     def replace_with(self, rows: Iterable[Row]) -> None:
         files, number = self._files, max(self._stamp.started, self._reached) + 1
-        database = Database(self._scratch, create=True)
-        try:
-            database.write([(WRITE_KEY, b"%d" % number), *rows])
-        finally:
-            database.close()
+        self._scratch.mkdir()
+        with closing(Database(self._scratch / "rebuilt", create=True)) as database:
+            database.write(chain([(WRITE_KEY, b"%d" % number)], rows))
         # From here until the rename the store counts as damaged, never as empty.
         files.stamp_file.unlink(missing_ok=True)
         files.write_stamp(Stamp(number, number))
-        shutil.rmtree(files.database, ignore_errors=True)
-        self._scratch.rename(files.database)
+        # Set aside, not deleted, so that a kill hardly ever leaves no database to repair.
+        with suppress(FileNotFoundError):
+            files.database.rename(self._scratch / "replaced")
+        (self._scratch / "rebuilt").rename(files.database)
+        shutil.rmtree(self._scratch, ignore_errors=True)
         files.format.unlink(missing_ok=True)
         files.write_format()
 
@@ -50,11 +52,13 @@ class Repair:
             shutil.copytree(self._files.database, self._scratch)
             with suppress(StoreDamaged):
                 rocks.repair(self._scratch)
-                rows |= _read_and_close(Database(self._scratch))
+                with closing(Database(self._scratch)) as repaired:
+                    rows = repaired.readable_rows()
             shutil.rmtree(self._scratch)
         with suppress(StoreDamaged):
             if database := self._files.open_checked():
-                rows |= _read_and_close(database)
+                with closing(database):
+                    _correct(rows, database)
         return rows
 
 
@@ -74,8 +78,13 @@ def repairing(folder: Path) -> Iterator[Repair]:
         raise explain_failure(folder, failure) from None
 
 
-def _read_and_close(database: Database) -> dict[bytes, bytes]:
-    try:
-        return database.readable_rows()
-    finally:
-        database.close()
+def _correct(rows: dict[bytes, bytes], original: Database) -> None:
+    """Without a dropped table, what it deleted or replaced is back. The original knows better."""
+    readable = original.readable_rows()
+    for key in rows.keys() - readable.keys():
+        with suppress(StoreDamaged):
+            if (value := original.get(key)) is None:
+                del rows[key]
+            else:
+                rows[key] = value
+    rows |= readable

@@ -100,6 +100,7 @@ class History:
         return snapshot
 
     def write(self, changes: Changes) -> None:
+        """Empties `changes`, whose memory the database then has for its own copy."""
         with self.lock:
             snapshots = list(self._snapshots)
             if snapshots:
@@ -107,8 +108,7 @@ class History:
                 for snapshot in snapshots:
                     for key, value in before.items():
                         snapshot.changes.setdefault(key, value)
-            keys = sorted(changes)
-            self.rows.write(zip(keys, map(changes.get, keys), strict=True))
+            self.rows.write(_drained(changes))
 
     def replace(self, rows: WritableRows) -> None:
         """Carry on with another handle to the same content. The caller holds `lock`."""
@@ -135,3 +135,9 @@ class Snapshot(Overlay):
     def page(self, prefix: bytes, start: bytes) -> Page:
         with self._lock:
             return Overlay.page(self, prefix, start)
+
+
+def _drained(changes: Changes) -> Iterator[Change]:
+    keys = sorted(changes)
+    yield from zip(keys, map(changes.get, keys), strict=True)
+    changes.clear()

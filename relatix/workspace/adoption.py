@@ -6,6 +6,7 @@ token that is also kept beside the notes, so an id that arrives with a download 
 
 import json
 import os
+import shlex
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 from relatix.graph import Graph
 from relatix.graph.merge import merge_notes
 from relatix.store.disk import DiskStore
+from relatix.store.failures import StoreDamaged, StoreError
 from relatix.store.folder import StoreFolder
 from relatix.store.lease import Lease
 from relatix.workspace import places
@@ -72,10 +74,23 @@ def _adopt(graph: Graph, earlier: Path, *, moved: bool) -> None:
     with Lease(earlier.with_name("adoption")):
         while earlier.is_dir():
             stamp = files.stamp_bytes()
-            with Graph(DiskStore(earlier)) as source, graph.batch() as batch:
-                merge_notes(batch, source.notes)
+            _merge(graph, earlier)
             if not moved:
                 return
             with Lease(files.lease):
                 if files.stamp_bytes() == stamp:
                     earlier.rename(f"{earlier}.adopted-{time.time_ns()}")
+
+
+def _merge(graph: Graph, earlier: Path) -> None:
+    try:
+        with Graph(DiskStore(earlier)) as source:
+            notes = source.notes
+            merge_notes(graph, notes.nodes(), notes.links_under(""))
+    except StoreDamaged as damage:
+        if not damage.folder.is_relative_to(earlier):
+            raise
+        raise StoreError(
+            f"the notes from this project's earlier place are damaged ({damage.reason}); "
+            f"run `relatix doctor --db {shlex.quote(str(earlier))}` to take a copy and repair them"
+        ) from None

@@ -8,6 +8,7 @@ to the anchor, so a branch that still has the old symbol keeps its notes.
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 
 import msgspec
 
@@ -80,11 +81,11 @@ class Follower:
         trail.lost = sorted(lost)
         if marks:
             with self._graph.batch() as batch:
-                for node_id in {ends[anchor] for anchor in marks}:
-                    for outgoing in (True, False):
-                        for link in batch.notes.links(node_id, outgoing):
-                            if (extended := _extended(link, marks)) != link:
-                                batch.put_link(extended, link)
+                for node_id, outgoing in product({ends[each] for each in marks}, (True, False)):
+                    for link in batch.notes.links(node_id, outgoing):
+                        extended = _extended(link, marks)
+                        if extended != link and not _would_lose_props(batch.notes, extended):
+                            batch.put_link(extended, link)
 
     def _note_drift(self, anchor: Anchor, node_id: str, trail: _Trail) -> None:
         if self._anchors.state(node_id, anchor) == "stale":
@@ -169,6 +170,15 @@ def _extended(link: Link, marks: dict[Anchor, Mark]) -> Link:
         for anchor in (link.source_anchor, link.target_anchor)
     )
     return Link(link.edge, source, target)
+
+
+def _would_lose_props(notes: Notes, moved: Link) -> bool:
+    """Whether another edge, which says something else, is already where this one would go."""
+    edge = moved.edge
+    source = notes.id_in_force(moved.source_anchor) if moved.source_anchor else edge.source
+    target = notes.id_in_force(moved.target_anchor) if moved.target_anchor else edge.target
+    there = notes.link(source, target, edge.label)
+    return there is not None and not there.edge.props.items() <= edge.props.items()
 
 
 def _own_name(node_id: str) -> str:

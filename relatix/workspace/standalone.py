@@ -89,6 +89,7 @@ def _import_once(graph: Graph, nodes: list[_BoltNode], edges: list[_BoltEdge]) -
     with graph.batch() as batch:
         if graph.store.version:  # Another process was first.
             return
+        graph.store.expect_long_write()
         for node in nodes:
             batch.add_node(node.id, node.type, node.props, replace=True)
         for edge in edges:

@@ -66,3 +66,21 @@ def test_clear_asks_first_and_prints_the_command_that_undoes_it(tmp_path, run_re
         assert list(graph.notes.rows.scan(b"n")) == [] and graph.notes.counts() == (0, 0)
         run_relatix(*shlex.split(cleared.stdout.splitlines()[-1])[1:], cwd=tmp_path)
         assert list(export_lines(graph)) == [NODE, EDGE]
+
+
+def edge_row(to, anchor=(), **more):
+    row = json.loads(EDGE) | {"to": to, "to_anchor": [{"id": each} for each in anchor]}
+    return json.dumps(row | more)
+
+
+def test_two_edges_that_an_anchor_joins_keep_the_props_of_both(graph):
+    import_lines(graph, [edge_row("old", props={"j": "1"}), edge_row("new", props={"k": "2"})])
+    import_lines(graph, [edge_row("new", ["old", "new"])])
+    assert [edge.props for edge in graph.edges("a", orphans=True)] == [{"j": "1", "k": "2"}]
+    assert graph.notes.counts() == (0, 1)
+
+
+def test_anchors_that_would_multiply_an_edge_are_refused():
+    ids = "abcdefghijklmnopq"
+    with pytest.raises(RelatixError, match="line 1: its anchors make 289 pairs"):
+        import_lines(Graph(), [edge_row("a", ids, from_anchor=[{"id": each} for each in ids])])

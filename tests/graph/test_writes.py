@@ -33,6 +33,7 @@ def test_a_node_is_read_back_with_numbers_and_booleans_as_json(graph):
         (lambda g: g.add_node("n", props={"k": None}), "not null"),
         (lambda g: g.add_node("n", props={"k": float("nan")}), "not nan"),
         (lambda g: g.add_node("n", props={"k": "x" * 2**20}), "the limit is 1,048,576"),
+        (lambda g: g.add_node("n", props={f"{n}": "" for n in range(10_001)}), "is 10,000"),
         (lambda g: g.add_node("n", props=[]), "props must be an object"),
         (lambda g: g.add_node("a"), "^node already exists: 'a'"),
         (lambda g: g.add_edge("a", "a", "x"), "^edge already exists"),
@@ -87,9 +88,10 @@ def test_a_failed_batch_saves_nothing_and_a_failed_inner_one_only_its_own(graph)
         batch.add_node("late")
 
 
-def test_a_batch_past_the_limit_is_refused(graph, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_BATCH_WRITES", 3)
-    with pytest.raises(RelatixError, match="at most 3 writes"), graph.batch() as batch:
+@pytest.mark.parametrize("limit", [("MAX_BATCH_WRITES", 3), ("MAX_BATCH_BYTES", 1000)])
+def test_a_batch_past_a_limit_is_refused(graph, monkeypatch, limit):
+    monkeypatch.setattr(limits, *limit)
+    with pytest.raises(RelatixError, match="holds at most"), graph.batch() as batch:
         for name in "abcd":
             batch.add_node(name)
     assert graph.notes.counts() == (0, 0)

@@ -144,3 +144,24 @@ def test_an_edge_to_changed_code_is_stale_until_replaced(shop):
     assert shop.workspace.is_stale(edge) and shop.review().findings.rows[0].edge == edge
     shop.graph.add_edge("order.py::Order", "cart.py::tax", "depends_on", replace=True)
     assert shop.problems() == []
+
+
+def test_following_writes_over_no_other_edge(shop):
+    shop.workspace.refresh()
+    shop.graph.add_node("note")
+    shop.graph.add_edge("note", "cart.py::tax", "see", {"why": "first"})
+    shop.edit("", "def tax(price):\n    return round(price * 0.2)\n", "money.py")
+    shop.graph.add_edge("note", "money.py::tax", "see", {"why": "second"})
+    shop.edit("def tax(price):\n    return round(price * 0.2)\n", "")
+    edges = shop.graph.edges("note", orphans=True)
+    assert [edge.props["why"] for edge in edges] == ["first", "second"]
+
+
+def test_deleting_an_overlay_on_absent_code_keeps_the_memories_about_that_code(shop, git):
+    shop.add("Totals are free", about=["Order.total"])
+    shop.graph.add_node("order.py::Order.total", props={"owner": "billing"})
+    (shop.root / "order.py").unlink()
+    shop.workspace.refresh()
+    shop.graph.delete_node("order.py::Order.total")
+    git(shop.root, "checkout", ".")
+    assert shop.anchors() == {"order.py::Order.total": "fresh"}

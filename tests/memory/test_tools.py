@@ -7,11 +7,12 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from relatix import RelatixError, Workspace
+from relatix import Graph, RelatixError, Workspace
+from relatix.graph.jsonl import export_lines, import_lines
 from relatix.memory.likeness import near_duplicates
 from relatix.memory.markdown import markdown_lines
 from relatix.memory.recall import recall
-from relatix.memory.records import Fact, get_memory
+from relatix.memory.records import Fact, get_memory, hidden_ids
 from relatix.operations.memory import EDIT_MEMORY, SEARCH_MEMORY, added_heading
 
 
@@ -210,3 +211,34 @@ def test_adding_what_is_history_says_how_to_bring_it_back(notebook):
     assert f"unless it supersedes {new}" in added_heading(notebook.add("Prices are in cents"))
     notebook.review(action="retire", id=new)
     assert "unless a review confirms it" in added_heading(notebook.add("Prices are decimals"))
+
+
+def test_what_is_brought_back_comes_back_for_a_teammate_too(notebook):
+    teammate = Graph()
+
+    def hidden_after_sharing():
+        import_lines(teammate, export_lines(notebook.graph))
+        assert hidden_ids(teammate) == hidden_ids(notebook.graph)
+        return hidden_ids(teammate)
+
+    up = notebook.add("Round up").memory.id
+    down = notebook.add("Round down", supersedes=up).memory.id
+    assert hidden_after_sharing() == {up}
+    notebook.add("Round up", supersedes=down)
+    assert hidden_after_sharing() == {down}
+    notebook.add("Round down", supersedes=up)
+    assert hidden_after_sharing() == {up}
+    notebook.review(action="retire", id=down)
+    assert hidden_after_sharing() == {up, down}
+    notebook.review(action="confirm", id=down)
+    notebook.add("Round down")
+    assert hidden_after_sharing() == {up}
+
+
+def test_a_successor_takes_over_anchors_besides_those_it_names_and_absent_ones_too(shop, git):
+    old = shop.add("Round up", about=["tax", "Order.total"]).memory
+    (shop.root / "order.py").unlink()
+    shop.add("Round down in `Cart.total`", supersedes=old.id)
+    git(shop.root, "checkout", ".")
+    ids = ["cart.py::Cart.total", "cart.py::tax", "order.py::Order.total"]
+    assert shop.anchors() == dict.fromkeys(ids, "fresh")

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from relatix import Graph
+from relatix import Graph, limits
 from relatix.graph.jsonl import export_lines
 from relatix.graph.upkeep import check_notes, repair_notes
 from relatix.store.failures import StoreDamaged
@@ -133,3 +133,22 @@ def test_a_store_that_lost_two_of_its_own_files_is_still_repaired(folder, names)
 def test_lock_files_left_by_a_deleted_store_are_no_obstacle(tmp_path):
     (tmp_path / "lease.next").touch()
     assert exported(tmp_path) == []
+
+
+def test_a_corrupt_block_brings_back_nothing_that_was_deleted_elsewhere_in_its_table(tmp_path):
+    chance = random.Random(1)
+    with Graph(tmp_path) as graph:
+        graph.add_node("deleted")
+    with Graph(tmp_path) as graph, graph.batch() as batch:
+        batch.delete_node("deleted")
+        for number in range(500):
+            batch.add_node(f"n{number}", "note", {"text": chance.randbytes(200).hex()})
+    overwrite(largest(tmp_path, "*.sst"), 0.3)
+    assert 0 < repair_notes(tmp_path, "").lost_nodes < 30
+    with Graph(tmp_path) as graph:
+        assert "deleted" not in graph
+
+
+def test_a_store_of_more_than_one_batch_is_repaired(folder, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BATCH_WRITES", 1000)
+    assert repair_notes(folder, "").nodes == NODES

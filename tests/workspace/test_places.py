@@ -1,5 +1,6 @@
 """Where the root and the notes are, and that notes survive what happens to a project."""
 
+import shlex
 import shutil
 
 import pytest
@@ -102,3 +103,15 @@ def test_a_db_path_is_expanded_and_its_parents_are_created(home):
 def test_a_root_that_is_not_a_folder_is_refused(tmp_path):
     with pytest.raises(RelatixError, match="does not exist"):
         Workspace.open(tmp_path / "absent")
+
+
+def test_damaged_notes_in_an_earlier_place_come_with_a_remedy_that_works(
+    make_project, git, run_relatix
+):
+    root = make_project(FILES)
+    add_note(root)
+    (Workspace.notes_folder_of(root) / "stamp").write_text("garbage")
+    git(root, "init")
+    remedy = run_relatix("status", cwd=root, status=1).stderr.split("`")[1]
+    run_relatix(*shlex.split(remedy)[1:], cwd=root)
+    assert notes(root) == ["note"]

@@ -1,18 +1,14 @@
 """Notes and the index, read as one graph."""
 
 import json
-from pathlib import Path
-from shutil import copytree
 
 import pytest
 
 from relatix import Graph, RelatixError, Workspace
 from relatix.graph.jsonl import export_lines, import_lines
-from relatix.graph.upkeep import check_notes
 from relatix.operations.graph_tools import QUERY_FIND, FindQuery
 
 FILES = {"a.py": "def f():\n    g()\n\ndef g():\n    return 1\n"}
-STORED = Path(__file__).parents[2] / "fixtures/notes"
 
 
 @pytest.fixture
@@ -81,17 +77,6 @@ def test_a_project_skips_index_rows_and_a_standalone_graph_keeps_them(workspace,
     assert standalone.node("a.py").props == workspace.graph.node("a.py").props
     assert standalone.paths("a.py::f", "service:x").paths
     assert import_lines(standalone, lines).unchanged == sum(standalone.notes.counts())
-
-
-@pytest.mark.parametrize("stored", sorted(STORED.glob("format-*/")), ids=lambda path: path.name)
-def test_notes_stored_by_every_earlier_version_still_open(stored, tmp_path):
-    folder = copytree(stored, tmp_path / "notes")
-    assert check_notes(folder).state == "sound"
-    with Graph(folder) as graph:
-        assert "".join(export_lines(graph)) == stored.with_suffix(".jsonl").read_text()
-        assert len(list(graph.notes.postings("cent"))) == 2 and len(graph.notes.superseded()) == 1
-        assert [node.id for node in graph.find("user", {"name": "Zoë"})] == ["user:zoë"]
-        graph.add_node("new")
 
 
 def test_finding_by_type_counts_an_overlay_once_and_pages_through_both_stores(workspace):
