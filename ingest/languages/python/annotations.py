@@ -22,6 +22,8 @@ class AnnotationReader:
         self._lookup = lookup
         self._line = line
         self._tokens = [t for t in reversed(_TOKEN.findall(text)) if not t.startswith("#")]
+        self._ended_in_ellipsis = False
+        """Whether the last list of arguments was like `[int, ...]`."""
 
     def read(self) -> int:
         members = [self._term()]

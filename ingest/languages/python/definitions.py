@@ -9,12 +9,11 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
-from ingest.languages.python import modules
+from ingest.languages.python import modules, pytest_parameters
 from ingest.languages.python.statements import StatementWalker
 from ingest.walker import summary
 
 _PROPERTY = re.compile(r"(property|^setter|^getter|^deleter)$", re.IGNORECASE)
-_ON_CLASS = re.compile("class")
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _TELLING_DEFAULTS = (f.NAME, f.MEMBER, f.CALL)
 _MARKER_BASES = re.compile(r"(\w+\.)*(Generic|Protocol|ABC|object)\b(?!\.)")
@@ -184,15 +183,13 @@ class PythonWalker(StatementWalker):
 
         receiver = UNKNOWN
         if is_method and "staticmethod" not in names:
-            takes_class = name in _IMPLICIT_CLASS_METHODS or any(map(_ON_CLASS.match, names))
+            takes_class = name in _IMPLICIT_CLASS_METHODS or any(
+                decorator.startswith("class") for decorator in names
+            )
             receiver = self.add((f.CLASS_OF, "", self._self)) if takes_class else self._self
             declaration.flags = 0 if takes_class and not is_property else f.RECEIVER
         parameters = self._parameters(parts.get("parameters"), declaration, receiver)
-        if name.startswith("test") or "fixture" in names:
-            given = self._parametrized(decorators)
-            for parameter, value in parameters.items():
-                if not value and parameter not in given:
-                    parameters[parameter] = self.add((f.INJECTED, parameter, receiver))
+        pytest_parameters.inject(self, name, decorators, parameters, receiver)
         written = parts.get("type")
         result = self.annotation(written)
         if is_method and written and self._returns_receiver(parts.get("parameters"), written):
@@ -204,29 +201,16 @@ class PythonWalker(StatementWalker):
 
         context = (receiver, self.container) if is_method else (self.receiver, self.fields_space)
         self._bodies.append(
-            partial(self._read_body, parts, declaration, parameters, result, context)
+            partial(self._read_body, node, parts, declaration, parameters, result, context)
         )
         return UNKNOWN
-
-    def _parametrized(self, decorators: dict[int, str]) -> list[str]:
-        """The parameters that a decorator gives values, so that no fixture does."""
-        names: list[str] = []
-        for call in (
-            self.expressions[c] for c, name in decorators.items() if name == "parametrize"
-        ):
-            arguments = [self.expressions[argument] for argument in call[3:]]
-            if arguments and not any(argument[1] == "indirect" for argument in arguments):
-                listed = [arguments[0], *[self.expressions[item] for item in arguments[0][2:]]]
-                names += (n for one in listed if one[0] == f.STRING for n in one[1].split(","))
-        return [name.strip() for name in names]
 
     def _returns_receiver(self, parameters: Node | None, result: Node) -> bool:
         """`def copy(self: T) -> T` and `def make(cls: type[T]) -> T`."""
         first = parameters.named_child(0) if parameters and parameters.named_child_count else None
         written = self.text(first.child_by_field_name("type")) if first else ""
-        return bool(written) and re.findall(r"\w+", written)[-1:] == [
-            self.text(result).strip("'\"")
-        ]
+        returned = self.text(result).strip("'\"")
+        return bool(written) and re.findall(r"\w+", written)[-1:] == [returned]
 
     def _parameters(
         self, written: Node | None, declaration: Declaration, receiver: int
@@ -268,6 +252,7 @@ class PythonWalker(StatementWalker):
 
     def _read_body(
         self,
+        node: Node,
         parts: _Parts,
         declaration: Declaration,
         parameters: dict[str, int],
@@ -282,7 +267,7 @@ class PythonWalker(StatementWalker):
         mark = self.locals.mark()
         for name, value in parameters.items():
             self.locals.declare(name, value)
-        self.visit(parts.pop("block", None))
+        self.visit(node.child_by_field_name("body"))
         declaration.value = self._result(parts, declaration, result)
         if result and declaration.kind == f.VARIABLE:
             declaration.flags |= f.DECLARED

@@ -1,5 +1,7 @@
 """Python expressions to facts."""
 
+import re
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -7,9 +9,10 @@ from ingest import facts as f
 from ingest.facts import CALL, CALLS, MEMBER, NAME, REFERENCES, UNKNOWN
 from ingest.languages.python.annotations import AnnotationReader
 from ingest.languages.python.operators import ITEM, SUBSCRIPT
+from ingest.locals import Key
 from ingest.walker import Walker, line_of
 
-Narrowing = list[tuple[str | int, int]]
+Narrowing = list[tuple[Key, int]]
 
 _ARITHMETIC = {
     "+": "__add__",
@@ -21,10 +24,22 @@ _ARITHMETIC = {
     "&": "__and__",
     "@": "__matmul__",
 }
+_COMPREHENSIONS = {
+    "list_comprehension": "list",
+    "set_comprehension": "set",
+    "dictionary_comprehension": "dict",
+    "generator_expression": "Generator",
+}
+_SMALL_NUMBER = re.compile(rb"[-\d]?\d")
 _OPENING_BRACE = ord("{")
 _SPECIAL_CALLS = frozenset(
     {"__new__", "super", "cast", "isinstance", "issubclass", "type", "getattr"}
 )
+
+
+def _operator_of(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""
 
 
 class ExpressionWalker(Walker):
@@ -36,6 +51,7 @@ class ExpressionWalker(Walker):
         """Definitions and imports held by locals: using one is a reference."""
         self.yielded: list[int] = []
         self._waiting_lambdas = 0
+        """Keyword arguments that are left for `_read_lambdas`."""
         self._identifier = grammar.id_for_node_kind("identifier", True)
         self._attribute = grammar.id_for_node_kind("attribute", True)
         self._arguments = grammar.id_for_node_kind("argument_list", True)
@@ -129,6 +145,7 @@ class ExpressionWalker(Walker):
         self.uses.append((self.owner, CALLS, call, line))
         if name in _SPECIAL_CALLS and callee:
             return self._special_call(name, nodes, arguments, callee) or call
+        # The last operand of a member is its receiver, which may be unknown.
         return call if callee and self.expressions[callee][-1] else UNKNOWN
 
     def on_keyword_argument(self, node: Node) -> int:
@@ -141,7 +158,9 @@ class ExpressionWalker(Walker):
         held = self.handlers[kind](self, value)
         if not held and value.type == "true":
             held = self.add((f.LITERAL, "True"))
-        return self.add((f.KEYWORD, self.text(children[0]), held))
+        keyword = children[0]
+        name = self.source[keyword.start_byte : keyword.end_byte].decode()
+        return self.add((f.KEYWORD, name, held))
 
     def _read_lambdas(self, callee: int, nodes: list[Node], arguments: list[int]) -> None:
         """A lambda's parameters take their types from the call's other arguments."""
@@ -244,15 +263,11 @@ class ExpressionWalker(Walker):
                 self.bind(target, self.element(self.visit(source)), declare=True)
             elif clause.named_children:
                 self.narrow(self.condition(clause.named_children[0])[0])
-        if body.type == "pair":
-            value = self.library_instance("dict", *(self.visit_each(body) * 2)[:2])
-        else:
-            container = "Generator" if node.type == "generator_expression" else node.type[:-14]
-            value = self.library_instance(container, self.visit(body))
+        items = self.visit_each(body) if body.type == "pair" else [self.visit(body)]
         for name, assigned in self.locals.undo(mark).items():
             if self.expressions[assigned][0] not in (f.NARROW, f.EXCLUDE):
-                self.locals.assign(name, assigned)
-        return value
+                self.locals.assign(name, assigned)  # What `:=` binds outlives a comprehension.
+        return self.library_instance(_COMPREHENSIONS[node.type], *items)
 
     on_set_comprehension = on_dictionary_comprehension = on_list_comprehension
     on_generator_expression = on_list_comprehension
@@ -282,24 +297,22 @@ class ExpressionWalker(Walker):
 
     def on_subscript(self, node: Node) -> int:
         indexed, *indexes = self.visit_each(node)
-        index = node.named_children[-1]
         if not indexed:
             return UNKNOWN
+        index = node.named_children[-1]
         if index.type == "slice":
             return self.first(self.call_method(indexed, "__sliced__"), indexed)
-        item = self.add(
-            (SUBSCRIPT, "", indexed, self.call_method(indexed, "__getitem__", *indexes))
-        )
-        if index.end_byte - index.start_byte < 3 and self.text(index).removeprefix("-").isdecimal():
-            return self.item(indexed, int(self.text(index)), item)
-        return item
+        element = self.call_method(indexed, "__getitem__", *indexes)
+        item = self.add((SUBSCRIPT, "", indexed, element))
+        position = _SMALL_NUMBER.fullmatch(self.source, index.start_byte, index.end_byte)
+        return self.item(indexed, int(position[0]), item) if position else item
 
     def item(self, sequence: int, position: int, element: int) -> int:
         return self.add((ITEM, str(position), sequence, element)) if sequence else UNKNOWN
 
     def on_binary_operator(self, node: Node) -> int:
         left, *right = self.visit_each(node) or [UNKNOWN]
-        operator = self.text(node.child_by_field_name("operator"))
+        operator = _operator_of(node)
         if operator == "+" and right and self.expressions[right[0]][0] == f.STRING:
             return self.string("{}{}", left, right[0])
         method = _ARITHMETIC.get(operator)
@@ -328,10 +341,11 @@ class ExpressionWalker(Walker):
         mark = self.locals.mark()
         self.narrow(known)
         value = self.visit(node)
-        self._forget(mark, known)
+        self.forget(mark, known)
         return value
 
-    def _forget(self, mark: int, known: Narrowing) -> None:
+    def forget(self, mark: int, known: Narrowing) -> None:
+        """Drop what was narrowed at a mark, and keep what was assigned since."""
         if known:
             self.locals.join([self.locals.undo(mark), {}])
 
@@ -357,13 +371,13 @@ class ExpressionWalker(Walker):
         subject = self.subject(arguments[0]) if arguments else None
         if subject is None:
             return [], []
-        value = self.locals.values.get(subject, subject if isinstance(subject, int) else UNKNOWN)
+        value = self._held_by(subject)
         return (
             [(subject, self.add((f.NARROW, "", value, test)))],
             [(subject, self.add((f.EXCLUDE, "", value, test)))] if value else [],
         )
 
-    def subject(self, node: Node) -> str | int | None:
+    def subject(self, node: Node) -> Key | None:
         """The key under which a local or an attribute of one is narrowed."""
         if node.kind_id == self._identifier:
             name = self.text(node)
@@ -372,30 +386,31 @@ class ExpressionWalker(Walker):
             children = node.named_children
             owner = self.subject(children[0])
             if owner is not None:
-                receiver = self.locals.values.get(
-                    owner, owner if isinstance(owner, int) else UNKNOWN
-                )
-                return self.member(receiver, self.text(children[-1])) or None
+                return self.member(self._held_by(owner), self.text(children[-1])) or None
         return None
+
+    def _held_by(self, subject: Key) -> int:
+        return self.locals.values.get(subject, subject if isinstance(subject, int) else UNKNOWN)
 
     def _boolean(self, node: Node) -> tuple[Narrowing, Narrowing, int]:
         left, right = node.named_children[0], node.named_children[-1]
-        is_and = self.text(node.child_by_field_name("operator")) == "and"
+        is_and = _operator_of(node) == "and"
         left_true, left_false, left_value = self._operand(left)
         known = left_true if is_and else left_false
         mark = self.locals.mark()
         self.narrow(known)
         right_true, right_false, right_value = self._operand(right)
-        self._forget(mark, known)
+        self.forget(mark, known)
         if is_and:
             return left_true + right_true, [], right_value
         return [], left_false + right_false, self.union((left_value, right_value))
 
     def _operand(self, node: Node) -> tuple[Narrowing, Narrowing, int]:
-        if node.type == "boolean_operator":
+        kind = node.type
+        if kind == "boolean_operator":
             return self._boolean(node)
-        if node.type == "not_operator":
+        if kind == "not_operator":
             return *self.condition(node), UNKNOWN
         value = self.visit(node)
-        known = self._proved_by(node, value) if node.type == "call" and value else ([], [])
+        known = self._proved_by(node, value) if kind == "call" and value else ([], [])
         return *known, value
