@@ -9,9 +9,11 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.python.expressions import ExpressionWalker
 from ingest.languages.python.operators import ASSIGNED, STAR
+from ingest.locals import Outcome
 from ingest.walker import line_of
 
 _PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
+_DELETED_GROUPS = ("expression_list", "tuple", "list", "parenthesized_expression")
 _TYPE_DECLARER = re.compile(rb"(?:\w++\.)*+(TypeVar|NewType)\(")
 _TYPE_EXPRESSION = re.compile(
     r"(\w+\.)*(_?[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type|str|int)\s*(\[(?!['\"][a-z])|\|)"
@@ -21,9 +23,6 @@ _TYPE_EXPRESSION = re.compile(
 class BindingWalker(ExpressionWalker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
-        self.container = ""
-        """The symbol, and the space, of what is defined here."""
-        self.in_function = False
         self.fields_space = ""
         """The class to which an assignment to an attribute of the receiver adds."""
         self.annotated: dict[str, int] = {}
@@ -31,21 +30,38 @@ class BindingWalker(ExpressionWalker):
         self.imports: dict[str, Declaration] = {}
         self._statement: Node | None = None
         self.module_names: dict[str, list[Declaration]] = {}
-        self.loop_start: int | None = None
-        """The first use of the outermost loop that is being read."""
+        self.assigned: set[str] = set()
+        """The names that the current function binds, and that are local all through it."""
+        self.deleted: set[str] = set()
+        """The module's names that `del` has removed."""
+
+    def settle_closures(self, values: Outcome, start_byte: int = 0) -> None:
+        """Fix what some names are to the functions that were defined from a byte on."""
+        raise NotImplementedError
 
     # Binding names.
 
     def declare_name(self, declaration: Declaration) -> Declaration:
         """In a function or a class body, the name is a local too."""
-        self.declare(declaration)
-        if self.container:
-            value = self.declared(declaration)
-            self.named_locals.add(value)
-            self.locals.assign(declaration.name, value)
-        else:
-            self.module_names.setdefault(declaration.name, []).append(declaration)
-        return declaration
+        if not self.container:
+            return self._declare_in_module(declaration)
+        value = self.declared(declaration)
+        self.named_locals.add(value)
+        self.assign_local(declaration.name, value)
+        return self.declare(declaration)
+
+    def _declare_in_module(self, declaration: Declaration) -> Declaration:
+        name = declaration.name
+        self.module_names.setdefault(name, []).append(declaration)
+        if name in self.deleted:
+            self.deleted.remove(name)
+            self.locals.assign(name, self.module_name(name))
+        return self.declare(declaration)
+
+    def assign_local(self, name: str, value: int) -> None:
+        if self.in_function:
+            self.assigned.add(name)
+        self.locals.assign(name, value)
 
     def bind(
         self, target: Node, value: int, declare: bool = False, annotation: int = UNKNOWN
@@ -86,25 +102,13 @@ class BindingWalker(ExpressionWalker):
                 self.imports.pop(name, None)
         self.module_names[name] = kept
 
-    def _disown_uses(self, name: str) -> None:
-        """What a loop used before assigning it is the local of its last round, not a global."""
-        named = self.positions.get((f.NAME, name, self.scope))
-        if named and self.loop_start is not None:
-            self.uses[self.loop_start :] = [
-                use
-                for use in self.uses[self.loop_start :]
-                if named not in (use[2], *self.expressions[use[2]][2:3])
-            ]
-
     def _bind_local(self, name: str, value: int, annotation: int) -> None:
-        if self.loop_start is not None and name not in self.locals.values:
-            self._disown_uses(name)
         if annotation:
             self.annotated[name] = annotation
         declared = self.annotated.get(name)
         if declared:
             value = self.add((ASSIGNED, "", declared, value)) if value else declared
-        self.locals.assign(name, value)
+        self.assign_local(name, value)
 
     def _bind_variable(self, name: str, target: Node, value: int, annotation: int) -> None:
         if self.in_function:
@@ -207,18 +211,6 @@ class BindingWalker(ExpressionWalker):
         self.define_type_alias(node, node.named_children[0], node.named_children[-1])
         return UNKNOWN
 
-    def on_lambda(self, node: Node, expected: int = UNKNOWN) -> int:
-        """Like a method, a lambda does not see the names of the class body around it."""
-        mark = self.locals.mark()
-        if self.container and not self.in_function:
-            for name in dict.fromkeys(re.findall(r"\w+", self.text(node))):
-                if self.locals.get(name) == self.member(self.space(self.container), name):
-                    self.named_locals.add(self.name(name))
-                    self.locals.declare(name, self.name(name))
-        value = super().on_lambda(node, expected)
-        self.locals.undo(mark)
-        return value
-
     def on_augmented_assignment(self, node: Node) -> int:
         target = node.named_children[0]
         earlier, *added = self.visit_each(node)
@@ -226,15 +218,39 @@ class BindingWalker(ExpressionWalker):
             if not self.in_function:
                 self._bind_variable(self.text(target), target, added[0], UNKNOWN)
             elif not earlier:
-                self.locals.assign(self.text(target), UNKNOWN)
+                self.assign_local(self.text(target), UNKNOWN)
         return UNKNOWN
 
     def on_global_statement(self, node: Node) -> int:
         for name in map(self.text, node.named_children):
             self.globals.add(name)
             if name in self.locals.values:  # That of an enclosing function.
-                self.locals.declare(name, self.add((f.NAME, name, self.scope)))
+                self.locals.declare(name, self.module_name(name))
         return UNKNOWN
+
+    def on_delete_statement(self, node: Node) -> int:
+        for target in node.named_children:
+            self._delete(target, is_unconditional=not node.start_point[1])
+        return UNKNOWN
+
+    def _delete(self, target: Node, is_unconditional: bool) -> None:
+        if target.type in _DELETED_GROUPS:
+            for item in target.named_children:
+                self._delete(item, is_unconditional)
+            return
+        self.visit(target)
+        key = self.text(target) if target.type == "identifier" else self.subject(target)
+        if isinstance(key, int):
+            self.locals.assign(key, key)
+        elif key and self.container and not self.in_function:
+            self.locals.assign(key, self.module_name(key))
+        elif key and (self.in_function or is_unconditional):
+            held = self.locals.get(key)
+            # The functions defined so far may well have run already.
+            self.settle_closures({key: self.module_name(key) if held is None else held})
+            self.locals.assign(key, UNKNOWN)
+            if not self.container:
+                self.deleted.add(key)
 
     # Imports.
 
@@ -271,9 +287,10 @@ class BindingWalker(ExpressionWalker):
     def _bind_import(self, name: str, value: int) -> None:
         if self.in_function and name not in self.globals:
             self.named_locals.add(value)
-            self.locals.assign(name, value)
+            self.assign_local(name, value)
         elif self.container and not self.in_function:
             self.declare_name(Declaration(self.container, name, f.ALIAS, value=value))
         else:
-            self.imports[name] = self.declare(Declaration("", name, f.ALIAS, value=value))
-            self.module_names.setdefault(name, []).append(self.imports[name])
+            self.imports[name] = self._declare_in_module(
+                Declaration("", name, f.ALIAS, value=value)
+            )

@@ -1,9 +1,8 @@
 """Python functions and classes to facts."""
 
 import re
-from collections.abc import Callable
-from functools import partial
 
+from msgspec import Struct
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -11,6 +10,7 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.python import modules, pytest_parameters
 from ingest.languages.python.statements import StatementWalker
+from ingest.locals import Outcome
 from ingest.walker import summary
 
 _PROPERTY = re.compile(r"(property|^setter|^getter|^deleter)$", re.IGNORECASE)
@@ -22,8 +22,23 @@ _Parts = dict[str, Node]
 """A definition's children by type: one pass over them costs less than asking for each field."""
 
 
-def _parts_of(definition: Node) -> _Parts:
+def _children_by_type(definition: Node) -> _Parts:
     return {child.type: child for child in definition.children}
+
+
+class _Body(Struct):
+    """A function's body waits for the end of the scope around it, as it does at run time."""
+
+    definition: Node
+    parts: _Parts
+    declaration: Declaration
+    parameters: dict[str, int]
+    result: int
+    """Its annotation."""
+    receiver: int
+    fields_space: str
+    closure: Outcome = {}
+    """The names around it that it sees otherwise than the end of that scope does."""
 
 
 class PythonWalker(StatementWalker):
@@ -31,24 +46,33 @@ class PythonWalker(StatementWalker):
         super().__init__(path, source, grammar)
         self._self = UNKNOWN
         """The receiver of the methods of the class whose body is being read."""
-        self._bodies: list[Callable[[], None]] = []
-        """Function bodies wait for the end of the scope around them, as they do at run time."""
+        self._bodies: list[_Body] = []
 
     def walk(self, root: Node) -> None:
         self.shares.update(modules.file_shares(self.path, self.source))
-        self.visit_children(root)
+        self.visit_in_turn(root)
         if b"__all__." in self.source:  # Extended by a call, it may hold anything.
             self.declare(Declaration("", "__all__", f.VARIABLE))
         self.locals.undo(0)
+        for name in self.deleted:
+            self.locals.declare(name, UNKNOWN)
+            for declaration in self.module_names.get(name, ()):
+                declaration.flags |= f.PRIVATE
         self._read_bodies()
         for declaration in self.declarations:
             if declaration.name.startswith("__") and not declaration.name.endswith("__"):
                 declaration.flags |= f.PRIVATE
 
+    def settle_closures(self, values: Outcome, start_byte: int = 0) -> None:
+        for body in reversed(self._bodies):
+            if body.definition.start_byte < start_byte:
+                break
+            body.closure = values | body.closure
+
     def _read_bodies(self) -> None:
         bodies, self._bodies = self._bodies, []
-        for read in bodies:
-            read()
+        for body in bodies:
+            self._read_body(body)
 
     def on_decorated_definition(self, node: Node) -> int:
         definition = node.named_children[-1]
@@ -115,7 +139,7 @@ class PythonWalker(StatementWalker):
     # Classes.
 
     def on_class_definition(self, node: Node, decorated: Node | None = None) -> int:
-        parts = _parts_of(node)
+        parts = _children_by_type(node)
         name, symbol = self._define(node, parts, decorated, "class")
         outer = self.owner, self.container, self.in_function, self._self
         self.owner = symbol
@@ -125,9 +149,11 @@ class PythonWalker(StatementWalker):
         declaration.type_parameters = self._type_parameters(parts.get("type_parameter"), symbol)
         self._read_bases(parts.get("argument_list"), declaration)
         self.rebind(name, decorated or node, defines=True)
+        self.hide_class_names(node)
         self.container, self.in_function = symbol, False
         self._self = self.self_type(self.instance(self.declared(declaration)))
-        self.visit(parts.get("block"))
+        if block := parts.get("block"):
+            self.visit_in_turn(block)
         self.locals.undo(mark)
         self.owner, self.container, self.in_function, self._self = outer
         self.declare_name(declaration)
@@ -170,7 +196,7 @@ class PythonWalker(StatementWalker):
 
     def on_function_definition(self, node: Node, decorated: Node | None = None) -> int:
         is_method = bool(self.container) and not self.in_function
-        parts = _parts_of(node)
+        parts = _children_by_type(node)
         name, symbol = self._define(node, parts, decorated, "method" if is_method else "function")
         outer, self.owner = self.owner, symbol
         mark = self.locals.mark()
@@ -200,9 +226,7 @@ class PythonWalker(StatementWalker):
         self.declare_name(declaration)
 
         context = (receiver, self.container) if is_method else (self.receiver, self.fields_space)
-        self._bodies.append(
-            partial(self._read_body, node, parts, declaration, parameters, result, context)
-        )
+        self._bodies.append(_Body(node, parts, declaration, parameters, result, *context))
         return UNKNOWN
 
     def _returns_receiver(self, parameters: Node | None, result: Node) -> bool:
@@ -250,29 +274,43 @@ class PythonWalker(StatementWalker):
         declaration.parameters, declaration.parameter_names = tuple(types), tuple(names)
         return values
 
-    def _read_body(
-        self,
-        node: Node,
-        parts: _Parts,
-        declaration: Declaration,
-        parameters: dict[str, int],
-        result: int,
-        context: tuple[int, str],
-    ) -> None:
+    def _read_body(self, body: _Body) -> None:
+        declaration, parameters = body.declaration, body.parameters
         self.owner = self.container = declaration.symbol
-        self.receiver, self.fields_space = context
+        self.receiver, self.fields_space = body.receiver, body.fields_space
         self.in_function = True
         self.annotated = {n: v for n, v in parameters.items() if v and v in declaration.parameters}
-        self.globals, self.returned, self.yielded = set(), [], []
-        mark = self.locals.mark()
-        for name, value in parameters.items():
+        self.globals, self.assigned, self.returned, self.yielded = set(), set(), [], []
+        mark, first_use = self.locals.mark(), len(self.uses)
+        for name, value in (*body.closure.items(), *parameters.items()):
             self.locals.declare(name, value)
-        self.visit(node.child_by_field_name("body"))
-        declaration.value = self._result(parts, declaration, result)
-        if result and declaration.kind == f.VARIABLE:
+        # Not the node in `parts`, which would keep all its descendants alive.
+        self.visit(body.definition.child_by_field_name("body"))
+        if self.assigned:
+            self._disown_uses(self.assigned.difference(parameters, self.globals), first_use)
+        declaration.value = self._result(body.parts, declaration, body.result)
+        if body.result and declaration.kind == f.VARIABLE:
             declaration.flags |= f.DECLARED
         self._read_bodies()
         self.locals.undo(mark)
+
+    def _disown_uses(self, names: set[str], first_use: int) -> None:
+        """A local that a loop or a lambda uses above its assignment is still no global."""
+        hidden = {self.positions.get((f.NAME, name, self.scope)) for name in names}
+        if not any(hidden):
+            return
+        uses, self.uses[first_use:] = self.uses[first_use:], []
+        for owner, kind, position, line in uses:
+            if self._root(position) not in hidden:
+                self.uses.append((owner, kind, position, line))
+            elif kind == f.CALLS:
+                self.use_call(UNKNOWN, self.expressions[position][1], (), line)
+
+    def _root(self, position: int) -> int:
+        """The `a` of `a.b().c`."""
+        while self.expressions[position][0] in (f.MEMBER, f.CALL):
+            position = self.expressions[position][2]
+        return position
 
     def _result(self, parts: _Parts, declaration: Declaration, annotated: int) -> int:
         is_async = "async" in parts

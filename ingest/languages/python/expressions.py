@@ -31,6 +31,7 @@ _COMPREHENSIONS = {
     "generator_expression": "Generator",
 }
 _SMALL_NUMBER = re.compile(rb"[-\d]?\d")
+_WORD = re.compile(r"\w+")
 _OPENING_BRACE = ord("{")
 _SPECIAL_CALLS = frozenset(
     {"__new__", "super", "cast", "isinstance", "issubclass", "type", "getattr"}
@@ -45,6 +46,9 @@ def _operator_of(node: Node) -> str:
 class ExpressionWalker(Walker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
+        self.container = ""
+        """The symbol, and the space, of what is defined here."""
+        self.in_function = False
         self.receiver = UNKNOWN
         """`self` or `cls`, for `super()`."""
         self.named_locals: set[int] = set()
@@ -82,6 +86,20 @@ class ExpressionWalker(Walker):
                 self._visit_calls_in(child)
 
     # Names.
+
+    def module_name(self, name: str) -> int:
+        """For a local to hold, if it is to stand for what the module calls so."""
+        value = self.name(name)
+        self.named_locals.add(value)
+        return value
+
+    def hide_class_names(self, node: Node) -> None:
+        """Like a method, a scope inside a class body does not see that body's names."""
+        if self.container and not self.in_function:
+            space = self.space(self.container)
+            for name in dict.fromkeys(_WORD.findall(self.text(node))):
+                if self.expressions[self.locals.get(name, UNKNOWN)] == (MEMBER, name, space):
+                    self.locals.declare(name, self.module_name(name))
 
     def on_identifier(self, node: Node) -> int:
         name = self.source[node.start_byte : node.end_byte].decode()
@@ -202,6 +220,7 @@ class ExpressionWalker(Walker):
 
     def on_lambda(self, node: Node, expected: int = UNKNOWN) -> int:
         mark = self.locals.mark()
+        self.hide_class_names(node)
         parameters = node.child_by_field_name("parameters")
         for position, parameter in enumerate(parameters.named_children if parameters else ()):
             name, *default = parameter.named_children or [parameter]
@@ -260,7 +279,10 @@ class ExpressionWalker(Walker):
         for clause in clauses:
             target, source = clause.child_by_field_name("left"), clause.child_by_field_name("right")
             if target is not None:
-                self.bind(target, self.element(self.visit(source)), declare=True)
+                item = self.element(self.visit(source))
+                if clause is clauses[0]:  # Its iterable alone is read in the scope around.
+                    self.hide_class_names(node)
+                self.bind(target, item, declare=True)
             elif clause.named_children:
                 self.narrow(self.condition(clause.named_children[0])[0])
         items = self.visit_each(body) if body.type == "pair" else [self.visit(body)]

@@ -42,6 +42,8 @@ class StatementWalker(BindingWalker):
             self.handlers[statement.kind_id](self, statement)
             final = final if statement.is_extra else statement
         last = final.type if final else ""
+        if block and last in _LEAVES_FUNCTION and self.in_function:
+            self.settle_closures(self.locals.values, block.start_byte)
         outcome = self.locals.undo(mark)
         if last in _LEAVES_LOOP:
             self._loop_exits.append(outcome)
@@ -92,10 +94,7 @@ class StatementWalker(BindingWalker):
 
     def _loop(self, node: Node, known: Narrowing) -> int:
         outer, self._loop_exits = self._loop_exits, [{}]
-        start = self.loop_start
-        self.loop_start = len(self.uses) if start is None else start
         self._branch(node.child_by_field_name("body"), known, self._loop_exits)
-        self.loop_start = start
         self.locals.join(self._loop_exits)
         self._loop_exits = outer
         self.visit(node.child_by_field_name("alternative"))
@@ -167,7 +166,7 @@ class StatementWalker(BindingWalker):
         """Bind a pattern's captures, and return the value as the pattern proves it."""
         kind, children = pattern.type, pattern.named_children
         if kind == "identifier" or (kind == "dotted_name" and len(children) == 1):
-            self.locals.assign(self.text(pattern), value)
+            self.assign_local(self.text(pattern), value)
         elif kind == "dotted_name":
             self.annotation(pattern)
         elif kind == "class_pattern":
