@@ -47,6 +47,14 @@ def exclude_files(checkout: str | None) -> tuple[list[str], dict[str, int]]:
     return files, stamps | {path: stamp_at(path) for path in files}
 
 
+def submodules(list_file: str) -> list[str]:
+    """The paths in a `.gitmodules`."""
+    if not os.path.isfile(list_file):
+        return []
+    settings = run_git(os.sep, "config", "-z", "-f", list_file, "--get-regexp", r"\.path$")
+    return [setting.partition("\n")[2] for setting in settings.split("\0")[:-1]]
+
+
 def tracked_files(folder: str) -> list[str]:
     return run_git(folder, "ls-files", "-z", "--cached").split("\0")[:-1]
 

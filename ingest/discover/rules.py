@@ -68,27 +68,41 @@ _Layers = tuple[tuple[int, _Matcher], ...]
 
 
 class Rules(NamedTuple):
-    """All that holds in one folder. Paths are absolute, and a folder's own ends in `/`."""
+    """All that holds in one folder. Paths are absolute."""
 
     own: _Layers = ()
     git: _Layers = ()
+    to_submodules: frozenset[str] = frozenset()
+    """Submodules and the folders on the way to them, which git's rules cannot hide."""
+    hidden: bool = False
+    """Whether the folder itself is hidden, so that only what git tracks in it counts."""
 
     def with_file(self, folder: str, file: str) -> "Rules":
         """Add a rule file of the folder, by name, or one from elsewhere, by its absolute path."""
         # Git follows a link to a user's excludes, but not one in the tree.
         data = _read(os.path.join(folder, file), follow_links=os.path.isabs(file))
-        if not data:
-            return self
-        layers = tuple((len(os.fsencode(folder)), matcher) for matcher in _matchers(data))
+        start = len(os.fsencode(os.path.join(folder, "")))
+        layers = tuple((start, matcher) for matcher in _matchers(data)) if data else ()
         if file == OWN_RULES:
-            return Rules(layers + self.own, self.git)
-        return Rules(self.own, layers + self.git)
+            return self._replace(own=layers + self.own)
+        return self._replace(git=layers + self.git)
+
+    def inside(self, folder: str) -> "Rules":
+        """What holds in a folder of this one, before its own rule files."""
+        return self._replace(hidden=True) if self._hide_untracked(folder, True) else self
 
     def hide(self, path: str, is_folder: bool) -> bool:
-        return _hide(self.own + self.git, path, is_folder)
+        if path in self.to_submodules:
+            return self.hide_even_if_tracked(path, is_folder)
+        return self._hide_untracked(path, is_folder)
 
     def hide_even_if_tracked(self, path: str, is_folder: bool) -> bool:
         return _hide(self.own, path, is_folder)
+
+    def _hide_untracked(self, path: str, is_folder: bool) -> bool:
+        if self.hidden or path.endswith("/node_modules"):
+            return True
+        return _hide(self.own + self.git, path, is_folder)
 
 
 def _hide(layers: _Layers, path: str, is_folder: bool) -> bool:

@@ -1,5 +1,6 @@
 """The ignore rules of each folder of a project, from its own files and all that lie above it."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,8 +11,8 @@ from ingest.discover.rules import RULE_FILES, Rules, UnreadableRules
 from ingest.listing import stamp_at
 
 NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".relatix", "__pycache__"})
-LISTED_ONLY_IF_TRACKED = "node_modules"
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+_SUBMODULES = ".gitmodules"
 
 
 class Start(NamedTuple):
@@ -29,14 +30,13 @@ def at_root(root: str) -> Start:
     if checkout is None:
         return _start(Rules(), root, None)
     rules, _, witnesses = _start(Rules(), checkout, checkout)
-    folder = _with_slash(checkout)
+    folder = checkout
     for name in Path(root).relative_to(checkout).parts:
-        witnesses |= {folder + file: stamp_at(folder + file) for file in RULE_FILES}
-        rules = with_files(rules, folder, RULE_FILES)
-        if rules.hide(folder + name, is_folder=True):
+        witnesses |= _stamps(folder, RULE_FILES)
+        rules = with_files(rules, folder, RULE_FILES).inside(folder := os.path.join(folder, name))
+        if rules.hidden:
             alone = _start(Rules(), root, None)
             return alone._replace(witnesses=alone.witnesses | witnesses)
-        folder += name + "/"
     return Start(rules, checkout, witnesses)
 
 
@@ -55,8 +55,17 @@ def with_files(rules: Rules, folder: str, files: Iterable[str]) -> Rules:
 
 def _start(outer: Rules, top: str, checkout: str | None) -> Start:
     files, witnesses = git.exclude_files(checkout)
-    return Start(with_files(outer, _with_slash(top), files), checkout, witnesses)
+    rules = with_files(outer, top, files)
+    if checkout:
+        witnesses |= _stamps(checkout, [_SUBMODULES])
+        paths = map(Path, git.submodules(os.path.join(checkout, _SUBMODULES)))
+        steps = {
+            Path(checkout, step).as_posix() for path in paths for step in (path, *path.parents)
+        }
+        rules = rules._replace(to_submodules=frozenset(steps))
+    return Start(rules, checkout, witnesses)
 
 
-def _with_slash(folder: str) -> str:
-    return folder.rstrip("/") + "/"
+def _stamps(folder: str, files: Iterable[str]) -> dict[str, int]:
+    paths = (os.path.join(folder, file) for file in files)
+    return {path: stamp_at(path) for path in paths}

@@ -2,23 +2,12 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ingest.catalog import classify
 from ingest.discover import git
 from ingest.discover.rules import OWN_RULES, RULE_FILES, Rules
-from ingest.discover.scopes import (
-    ENVIRONMENT_MARKERS,
-    LISTED_ONLY_IF_TRACKED,
-    NEVER_LISTED,
-    with_files,
-)
+from ingest.discover.scopes import ENVIRONMENT_MARKERS, NEVER_LISTED, with_files
 from ingest.listing import Tracked, is_text, stamp_at
-
-
-class _Folder(NamedTuple):
-    rules: Rules
-    hidden: bool
 
 
 def hidden_but_tracked(
@@ -30,21 +19,21 @@ def hidden_but_tracked(
         return Tracked({}, [])
     git_index = os.path.join(state, "index")
     witnesses = {git_index: stamp_at(git_index)}
-    folders: dict[str, _Folder | None] = {"": _Folder(rules, hidden=False)}
+    folders: dict[str, Rules | None] = {"": rules}
 
-    def enter(outer: _Folder, folder: str) -> _Folder | None:
+    def enter(outer: Rules, folder: str) -> Rules | None:
         """`None` if nothing in the folder is indexed, tracked or not."""
-        path, name = place + folder[:-1], folder[:-1].rpartition("/")[2]
-        if name in NEVER_LISTED or outer.rules.hide_even_if_tracked(path, is_folder=True):
+        path = place + folder[:-1]
+        if os.path.basename(path) in NEVER_LISTED or outer.hide_even_if_tracked(path, True):
             return None
-        if not (outer.hidden or name == LISTED_ONLY_IF_TRACKED or outer.rules.hide(path, True)):
-            return _Folder(with_files(outer.rules, path + "/", RULE_FILES), hidden=False)
-        witnesses[folder + OWN_RULES] = stamp_at(f"{path}/{OWN_RULES}")
-        if any(os.path.exists(f"{path}/{marker}") for marker in ENVIRONMENT_MARKERS):
-            return None
-        return _Folder(with_files(outer.rules, path + "/", [OWN_RULES]), hidden=True)
+        inner = outer.inside(path)
+        if inner.hidden:
+            witnesses[folder + OWN_RULES] = stamp_at(f"{path}/{OWN_RULES}")
+            if any(os.path.exists(f"{path}/{marker}") for marker in ENVIRONMENT_MARKERS):
+                return None
+        return with_files(inner, path, RULE_FILES)
 
-    def folder_of(file: str) -> _Folder | None:
+    def rules_for(file: str) -> Rules | None:
         found, end = folders[""], 0
         while found and (end := file.find("/", end) + 1):
             if file[:end] not in folders:
@@ -56,10 +45,8 @@ def hidden_but_tracked(
     for file in git.tracked_files(place):
         if is_listed(file) or classify(file) not in ("source", "manifest") or not is_text(file):
             continue
-        folder, path = folder_of(file), place + file
-        if folder is None or folder.rules.hide_even_if_tracked(path, is_folder=False):
-            continue
-        if folder.hidden or folder.rules.hide(path, is_folder=False):
+        around, path = rules_for(file), place + file
+        if around and around.hide(path, False) and not around.hide_even_if_tracked(path, False):
             witnesses[file] = stamp_at(path)
             if os.path.isfile(path) and os.path.realpath(path) == os.path.normpath(path):
                 files.append(file)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ingest.catalog import classify
 from ingest.discover import git, scopes
 from ingest.discover.rules import RULE_FILES, Rules, UnreadableRules
-from ingest.discover.scopes import ENVIRONMENT_MARKERS, LISTED_ONLY_IF_TRACKED, NEVER_LISTED
+from ingest.discover.scopes import ENVIRONMENT_MARKERS, NEVER_LISTED
 from ingest.discover.tracked import hidden_but_tracked
 from ingest.listing import UNSETTLED, Listing, Tracked, Tree, is_text, stamp_at, stamp_of
 
@@ -123,7 +123,7 @@ class _Walk:
             return self._start.rules, self._start.witnesses
         outer = self._rules_in(folder[: folder.rfind("/", 0, -1) + 1])
         if not is_repository:
-            return outer, {}
+            return outer.inside(self._base + folder[:-1]), {}
         start = scopes.at_repository(outer, self._base + folder)
         return start.rules, start.witnesses
 
@@ -145,7 +145,7 @@ class _Walk:
 
 def _add(listing: Listing, entry: os.DirEntry[str], rules: Rules) -> None:
     name = entry.name
-    if name in NEVER_LISTED or name == LISTED_ONLY_IF_TRACKED:
+    if name in NEVER_LISTED:
         return
     is_folder = entry.is_dir(follow_symlinks=False)
     kind = classify(name) if entry.is_file(follow_symlinks=False) else None

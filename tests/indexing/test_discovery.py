@@ -83,6 +83,21 @@ def test_submodules_are_in_and_nested_worktrees_out(make_project, git):
     assert files(root / ".claude/worktrees/one") == ["a.py"]
 
 
+@pytest.mark.parametrize("folder", ["vendor", "node_modules"])
+def test_a_submodule_in_a_hidden_folder_is_in_alone(make_project, write_files, git, folder):
+    library = make_project({"lib.py": ""}, repository=True)
+    root = make_project({f"{folder}/kept.py": ""}, repository=True)
+    write_files(root, {".gitignore": "vendor/\n", f"{folder}/b.py": "", f"{folder}/x/c.py": ""})
+    project = Surveyed(root)
+    assert project.files() == [f"{folder}/kept.py"]
+    add = ("-c", "protocol.file.allow=always", "submodule", "add", "-f", str(library))
+    git(root, *add, f"{folder}/x/sub")
+    inside = ["kept.py", "x/sub/.git", "x/sub/lib.py"]
+    assert project.files() == [f"{folder}/{path}" for path in inside]
+    write_files(root, {".relatixignore": "sub\n"})
+    assert project.files() == [f"{folder}/kept.py"]
+
+
 def test_each_repository_in_a_folder_has_its_own_rules(make_project, write_files, git):
     root = make_project({"api/a.py": "", "api/out/b.py": "", "web/out/c.py": "", "web/d.py": ""})
     for name in ("api", "web"):
