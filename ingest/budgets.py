@@ -22,6 +22,13 @@ MAX_STEPS_IN_CYCLES = 20_000
 MAX_TYPE_SIZE = 120
 """Parts of one type; a larger one loses its arguments."""
 
+MAX_UNIFY_DEPTH = 8
+"""Levels of two types that are compared to bind type variables."""
+
+MAX_STORED_EXPRESSIONS = 200
+"""Expressions searched for the functions that a field may hold."""
+
+MAX_EXTERNAL_NAME_LENGTH = 200
 MAX_UNION_MEMBERS = 48
 MAX_ANCESTORS = 100
 MAX_STRING_LENGTH = 200

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ingest import facts as f
+from ingest.budgets import MAX_EXTERNAL_NAME_LENGTH
 from ingest.facts import Declaration
 from ingest.resolve import entities, generics, members
 from ingest.resolve.files import SourceFile
@@ -59,7 +60,7 @@ def result(engine: Engine, callee: Value | None, site: Site) -> Value | None:
     if type(callee) is Class:
         return _construct(engine, callee, site)
     if type(callee) is External:
-        return External(f"{callee.name[-200:]}()", certain=False)
+        return External(f"{callee.name[-MAX_EXTERNAL_NAME_LENGTH:]}()", certain=False)
     if type(callee) is Signature:
         found: dict[str, Value | None] = {}
         if type_variables(callee.result):
@@ -116,11 +117,7 @@ def choose(engine: Engine, function: Function, site: Site) -> Overload:
     """The overload that suits the arguments best; of equals, the first."""
     if not function.inherited and len(function.entity.declarations) == 1:
         return Overload(function, 0)
-    overloads = [
-        Overload(candidate, number)
-        for candidate in (function, *function.inherited)
-        for number in range(len(candidate.entity.declarations))
-    ]
+    overloads = _overloads(function)
     fitting = [overload for overload in overloads if _takes(overload, site)] or overloads
     if len(fitting) == 1:
         return fitting[0]
@@ -129,11 +126,15 @@ def choose(engine: Engine, function: Function, site: Site) -> Overload:
 
 def accepts(function: Function, site: Site) -> bool:
     """Whether any overload takes as many arguments as the call has."""
-    return any(
-        _takes(Overload(candidate, number), site)
+    return any(_takes(overload, site) for overload in _overloads(function))
+
+
+def _overloads(function: Function) -> list[Overload]:
+    return [
+        Overload(candidate, number)
         for candidate in (function, *function.inherited)
         for number in range(len(candidate.entity.declarations))
-    )
+    ]
 
 
 def _own_arguments(overload: Overload, site: Site) -> Sequence[int]:

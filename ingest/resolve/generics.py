@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ingest.budgets import MAX_UNIFY_DEPTH
 from ingest.facts import AS_CALLEE
 from ingest.resolve import entities, members
 from ingest.resolve.values import (
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
 
 MISMATCH, UNJUDGED, COMPATIBLE, EXACT = -100, 0, 2, 3
 
-_MAX_UNIFY_DEPTH = 8
-
 
 def unify(
     engine: Engine,
@@ -42,7 +41,7 @@ def unify(
     depth: int = 0,
 ) -> None:
     """Bind the type variables in `wanted` from `given`. The first binding of each stands."""
-    if wanted is None or given is None or depth > _MAX_UNIFY_DEPTH:
+    if wanted is None or given is None or depth > MAX_UNIFY_DEPTH:
         return
     if type(wanted) is TypeVariable:
         if wanted.name not in found:
@@ -78,7 +77,7 @@ def _in_shape_of(engine: Engine, wanted: Value, given: Value, depth: int) -> Val
             as_signature(engine, Instance(wanted.entity)),
             bound,
             found,
-            max(depth + 1, _MAX_UNIFY_DEPTH - 3),
+            max(depth + 1, MAX_UNIFY_DEPTH - 3),
         )
         names = entities.type_parameters(engine, wanted.entity)
         return Instance(wanted.entity, tuple([found.get(name) for name in names]))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ingest import facts as f
 from ingest import frameworks
+from ingest.budgets import MAX_EXTERNAL_NAME_LENGTH
 from ingest.lookups import name_keys
 from ingest.resolve import entities
 from ingest.resolve.entities import Layer
@@ -39,8 +40,6 @@ if TYPE_CHECKING:
 
 _Look = Callable[["Engine", Value, str, int], Value | None]
 _Hit = tuple[Layer, Sequence[Entity]]
-
-_MAX_EXTERNAL_NAME = 200
 
 
 def find(engine: Engine, receiver: Value | None, name: str, meaning: int) -> Value | None:
@@ -116,7 +115,7 @@ def _outside(engine: Engine, receiver: Value | None, name: str) -> External | No
             return External(f"{receiver.entity.name}.{name}")
         receiver = lineage.outside
     if isinstance(receiver, External):
-        return External(f"{receiver.name}.{name}"[-_MAX_EXTERNAL_NAME:], receiver.certain)
+        return External(f"{receiver.name}.{name}"[-MAX_EXTERNAL_NAME_LENGTH:], receiver.certain)
     return None
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from ingest import facts as f
+from ingest.budgets import MAX_STORED_EXPRESSIONS
 from ingest.resolve import calls, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -19,8 +20,6 @@ from ingest.resolve.values import (
     alternatives,
     upper_bound,
 )
-
-_MAX_STORED_EXPRESSIONS = 200
 
 
 class Callees(Struct, gc=False):
@@ -109,7 +108,7 @@ def _stored(engine: Engine, field: Entity) -> list[Entity]:
         operator, _, *operands = file.expressions[position]
         if operator in (f.UNION, f.FIRST, f.KEYWORD, f.CALL):
             inner = operands[1:] if operator == f.CALL else operands
-            if len(pending) < _MAX_STORED_EXPRESSIONS:
+            if len(pending) < MAX_STORED_EXPRESSIONS:
                 pending += [operand for operand in inner if operand not in pending]
         for value in alternatives(engine.evaluate(file, position)):
             if type(value) is Function or type(value) is Class or position == pending[0]:

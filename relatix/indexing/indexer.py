@@ -117,7 +117,7 @@ class Indexer:
                 return self._workers().worker(0).ask("call", function, arguments)
             finally:
                 self._lock.release()
-        from relatix.indexing.pool import Worker
+        from relatix.indexing.worker_process import Worker
 
         # The pool is indexing, which must not hold up a note that needs a fingerprint.
         with closing(Worker(self.root)) as worker:

@@ -58,9 +58,8 @@ class Pipeline:
             self._store.abandon(build)
             raise
         self._store.publish(build, code)
-        return {folder: listing for folder, listing in found.listings.items() if listing}, len(
-            paths
-        )
+        tree = {folder: listing for folder, listing in found.listings.items() if listing}
+        return tree, len(paths)
 
     def update(
         self,
@@ -73,7 +72,9 @@ class Pipeline:
         """Write the changes in one batch, and say how many files were resolved again."""
         assert stored.database
         folder = stored.database.folder
-        files = sum(count for name, count in stored.state.counts.items() if name[:6] == "files ")
+        files = sum(
+            count for name, count in stored.state.counts.items() if name.startswith("files ")
+        )
         share = max(_FILES_ALWAYS_UPDATED, files * _LARGEST_SHARE_IN_AN_UPDATE)
         changed = sorted(edited + removed)
         if len(changed) > min(_MOST_FILES_IN_AN_UPDATE, share):

@@ -1,97 +1,19 @@
-"""Worker processes, and sharing files out among them so that one bad file costs only itself."""
+"""Sharing files out among workers, so that one bad file costs only itself."""
 
 import os
-import pickle
-import signal
-import subprocess
 import sys
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from relatix import limits
 from relatix.errors import RelatixError
-from relatix.indexing.worker import OUT_OF_MEMORY_STATUS
+from relatix.indexing.worker_process import Worker, WorkerDied
 
 _FILES_WORTH_A_WORKER = 24
 _MOST_FILES_IN_A_REQUEST = 24
-
-
-class WorkerDied(RelatixError):
-    def __init__(self, subject: str, reason: str) -> None:
-        super().__init__(f"an indexing process ended early: {reason}")
-        self.subject = subject
-        """What it was busy with, or empty if no file is to blame."""
-        self.reason = reason
-
-
-class Worker:
-    """A fresh interpreter, never a fork: a child forked after RocksDB was opened hangs."""
-
-    def __init__(self, root: Path) -> None:
-        self._seconds = limits.MAX_PARSE_SECONDS
-        program = (
-            "import sys; sys.path[:] = sys.argv[1:]; "
-            f"from relatix.indexing.worker import main; main({self._seconds})"
-        )
-        try:
-            self._notes = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-S", "-c", program, *_import_path(root)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._notes,
-                cwd=root.anchor,
-            )
-        except OSError as failure:
-            raise RelatixError(f"cannot start an indexing process: {failure}") from None
-
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def ask(self, *request: object) -> Any:
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
-        try:
-            pickle.dump(request, requests, pickle.HIGHEST_PROTOCOL)
-            requests.flush()
-            failure, result = pickle.load(replies)
-        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            raise self._death() from None
-        if failure:
-            kind, message = failure
-            raise kind.__new__(kind, message)  # Subclasses compose their message in `__init__`.
-        return result
-
-    def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        for stream in (self._process.stdin, self._process.stdout, self._notes):
-            with suppress(OSError):
-                if stream:
-                    stream.close()
-
-    def _death(self) -> WorkerDied:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(5)
-        status, notes = self._process.returncode, ""
-        with suppress(ValueError):  # Closed by another thread.
-            self._notes.seek(0)
-            notes = self._notes.read(65536).decode(errors="replace")
-        self.close()
-        if not notes.startswith("\0"):
-            return WorkerDied("", (notes.strip().splitlines() or [f"status {status}"])[-1])
-        subject = notes.split("\0")[1]
-        if sys.platform != "win32" and status == -signal.SIGPROF:
-            return WorkerDied(subject, f"it took more than {self._seconds:g} s")
-        if status == OUT_OF_MEMORY_STATUS:
-            return WorkerDied(subject, "it ran out of memory")
-        return WorkerDied(subject, "it crashed the parser" if subject else f"status {status}")
 
 
 class Pool:
@@ -233,11 +155,3 @@ def _cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _import_path(root: Path) -> list[str]:
-    """This process's import path, without the project, whose `ingest/` is not ours."""
-    home = str(Path(__file__).parents[2])
-    project = {str(root), os.getcwd()} - {home}
-    entries = [entry for entry in sys.path if entry and os.path.abspath(entry) not in project]
-    return entries if home in entries else [home, *entries]
