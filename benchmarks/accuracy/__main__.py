@@ -5,6 +5,7 @@ python -m benchmarks.accuracy ~/src/some-package --language go
 """
 
 import argparse
+import os
 import random
 import shutil
 import subprocess
@@ -77,7 +78,8 @@ def export_graph(root: Path) -> list[bytes]:
     export = [sys.executable, "-P", "-m", "relatix", "export", "--root"]
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copytree(root, Path(scratch, root.name), symlinks=True)
-        return subprocess.check_output([*export, copy]).splitlines()
+        environment = os.environ | {"XDG_DATA_HOME": scratch}  # Where its notes would go.
+        return subprocess.check_output([*export, copy], env=environment).splitlines()
 
 
 def report(name: str, result: Score, samples: int) -> None:

@@ -48,6 +48,7 @@ TEMPLATE = """\
 
 def terminal_output(command: str, root: Path) -> str:
     settings = {"FORCE_COLOR": "1", "COLUMNS": str(COLUMNS), "TERM": "xterm-256color"}
+    settings["XDG_DATA_HOME"] = str(root.parent)  # Where its notes would go.
     environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
     return subprocess.run(
         [sys.executable, "-m", "relatix", *shlex.split(command), "--root", str(root)],
