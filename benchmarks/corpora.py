@@ -42,6 +42,8 @@ CORPORA = {
     "scrapy-2.12.0": Corpus("python", "wheel", "scrapy==2.12.0", "", ("scrapy",)),
     "networkx-3.4.2": Corpus("python", "wheel", "networkx==3.4.2", "", ("networkx",)),
     "phaser-3.80.1": Corpus("javascript", "npm", "phaser@3.80.1", "package", NPM_SOURCES),
+    "sqlalchemy-2.0.36": Corpus("python", "sdist", "sqlalchemy==2.0.36", "[Ss]*-2.0.36"),
+    "svelte-5.16.0": Corpus("javascript", "npm", "svelte@5.16.0", "package", NPM_SOURCES),
     "effect-3.14.0": Corpus("typescript", "npm", "effect@3.14.0", "package", NPM_SOURCES),
     "rxjs-7.8.1": Corpus(
         "typescript", "npm", "rxjs@7.8.1", "package", (*NPM_SOURCES, "tsconfig.json")
@@ -73,6 +75,9 @@ CORPORA = {
         nested_archive="usr/lib/jvm/openjdk-17/lib/src.zip",
     ),
     "h2-0.3.13": Corpus("rust", "deb", "librust-h2-dev", "usr/share/cargo/registry/h2-0.3.13"),
+    "tokio-1.24.2": Corpus(
+        "rust", "deb", "librust-tokio-dev", "usr/share/cargo/registry/tokio-1.24.2"
+    ),
     "linux-6.1": Corpus(
         "c",
         "deb",

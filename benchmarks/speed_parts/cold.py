@@ -10,8 +10,9 @@ from relatix.indexing.indexer import Indexer
 from speed_parts.bench import LARGE, SMALL, Bench
 from speed_parts.table import megabytes, seconds
 
-_NEVER_TUNED_ON = ("networkx-3.4.2", "phaser-3.80.1", "grpc-1.33.3")
-CORPORA = (LARGE, "effect-3.14.0", "go-1.19", SMALL, *_NEVER_TUNED_ON)
+_MIDDLING = ("networkx-3.4.2", "phaser-3.80.1", "grpc-1.33.3")
+_NEVER_TUNED_ON = ("sqlalchemy-2.0.36", "svelte-5.16.0", "tokio-1.24.2")
+CORPORA = (LARGE, "effect-3.14.0", "go-1.19", SMALL, *_MIDDLING, *_NEVER_TUNED_ON)
 _SMALL_PROJECT_FILES = 200
 
 
