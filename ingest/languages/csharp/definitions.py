@@ -209,7 +209,7 @@ class CSharpWalker(ExpressionWalker):
         written = written._replace(spelled=self._special_name(written))
         is_constructor = node.type == "constructor_declaration"
         name = CONSTRUCTOR if is_constructor and "static" not in written.keywords else ""
-        flags = f.PRIVATE if written.keywords & {"private", "static", "new"} else 0
+        flags = f.PRIVATE if written.keywords & {"static", "new"} else 0
         method = self.declare_function(written, name, flags)
         with self.inside(method):
             self.read_header(method, written)

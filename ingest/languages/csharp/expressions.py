@@ -120,8 +120,14 @@ class ExpressionWalker(NominalWalker):
         listed = child_of(node, "initializer_expression")
         return self.array_of(self.common(self.visit_each(listed) if listed else ()))
 
-    on_parenthesized_expression = on_argument = on_arrow_expression_clause = NominalWalker.last_part
+    on_parenthesized_expression = on_arrow_expression_clause = NominalWalker.last_part
     on_prefix_unary_expression = on_postfix_unary_expression = NominalWalker.last_part
+
+    def on_argument(self, node: Node) -> int:
+        """Its name, or a statement's label, refers to nothing."""
+        return self.visit_as(node.children[-1], self.wanted_of(node))
+
+    on_labeled_statement = on_argument
 
     def on_identifier(self, node: Node) -> int:
         name = self.text(node)
@@ -230,7 +236,7 @@ class ExpressionWalker(NominalWalker):
             self.arguments(UNKNOWN, arguments, UNKNOWN)
             return self.library_instance("String")
         else:
-            callee = self.locals.get(name) or self.callee_named(name, self.shape(arguments))
+            callee = self.callee_named(name, self.shape(arguments))
         callee = self.specialized(callee, types)
         return self.invoke(callee, name, arguments, line_of(written), wanted)
 
@@ -339,6 +345,13 @@ class ExpressionWalker(NominalWalker):
         self.bind(node, self._subject)
         return UNKNOWN
 
+    def on_list_pattern(self, node: Node) -> int:
+        item = self.element_of(self._subject)
+        for pattern in parts_of(node):
+            self._subject = item
+            self.visit(pattern)
+        return UNKNOWN
+
     def on_recursive_pattern(self, node: Node) -> int:
         matched = self.type_in(node) or self._subject
         for property in parts_of(child_of(node, "property_pattern_clause")):
@@ -362,7 +375,6 @@ class ExpressionWalker(NominalWalker):
     # Statements.
 
     on_for_statement = on_using_statement = on_catch_clause = NominalWalker.block
-    on_query_expression = NominalWalker.block
     on_return_statement = NominalWalker.give_back
     on_goto_statement = NominalWalker.skip
 
@@ -383,9 +395,25 @@ class ExpressionWalker(NominalWalker):
         self.locals.undo(mark)
         return UNKNOWN
 
+    def on_query_expression(self, node: Node) -> int:
+        mark = self.locals.mark()
+        for clause in parts_of(node):
+            self.bind(clause, UNKNOWN)  # A name among the clauses follows `into`.
+        self.locals.undo(mark)
+        return UNKNOWN
+
     def on_from_clause(self, node: Node) -> int:
-        item = self.element_of(self.visit(self.after(node, "in")))
+        source, parts = self.after(node, "in"), parts_of(node)
+        item = self.element_of(self.visit(source))
         self.bind(node.child_by_field_name("name"), self.type_in(node) or item)
+        for key in parts[parts.index(source) + 1 :] if source else ():
+            self.visit(key)
+        return UNKNOWN
+
+    on_join_clause = on_from_clause
+
+    def on_join_into_clause(self, node: Node) -> int:
+        self.bind(node.child_by_field_name("name"), UNKNOWN)
         return UNKNOWN
 
     def on_let_clause(self, node: Node) -> int:

@@ -73,7 +73,7 @@ class DartWalker(StatementWalker):
         for other in (child_of(node, "configurable_uri") or node).named_children:
             if other.type == "configuration_uri":
                 self.use(f.IMPORTS, self.add((f.IMPORT, self._uri(other))), line_of(other))
-        shown = {f.WILDCARD: library}
+        shown = {f.WILDCARD: self.add((names.HIDING, "", library))}
         if prefix := child_of(node, "identifier"):
             self.declare(Declaration(space, self.text(prefix), f.ALIAS, value=library))
             return UNKNOWN

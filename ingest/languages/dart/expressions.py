@@ -31,8 +31,8 @@ class ExpressionWalker(TypeWalker):
         super().__init__(path, source, grammar)
         self.this = UNKNOWN
         self.returned: list[int] = []
-        self.refuted: list[tuple[str, int]] = []
-        """What each `is!` of the current condition proves when it is false."""
+        self.tests: dict[int, tuple[str, int, bool]] = {}
+        """For each `is` or `is!` of a variable: its name, what it is promoted to, and when."""
 
     def values(self, nodes: Sequence[Node], start: int | None = None) -> list[int]:
         """The expressions in a row of nodes. `start` is what a leading selector applies to."""

@@ -15,11 +15,13 @@ _PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.M)
 
 
 class Hiding(Value, frozen=True):
+    """A library as it is imported: without its private names, and those after `hide`."""
+
     library: Value | None
     hidden: tuple[str, ...]
 
     def find(self, engine: Engine, name: str, meaning: int) -> Value | None:
-        if name in self.hidden:
+        if name in self.hidden or name.startswith("_"):
             return None
         return members.find_declared(engine, self.library, name, meaning)
 

@@ -1,6 +1,7 @@
 """Walks statements and patterns."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from tree_sitter import Node
 
@@ -10,12 +11,19 @@ from ingest.languages.dart.expressions import ExpressionWalker
 from ingest.languages.syntax import child_of
 from ingest.walker import line_of
 
+_JUNCTIONS = {"logical_and_expression": True, "logical_or_expression": False}
+"""The outcome of each that all of its operands share."""
 _LEAVING = (b"return", b"throw", b"continue", b"break", b"rethrow")
 
 
-def after(tokens: Sequence[Node], *kinds: str) -> Sequence[Node]:
-    start = next((i for i, token in enumerate(tokens) if token.type in kinds), len(tokens))
-    return tokens[start + 1 :]
+def after(tokens: Sequence[Node], kind: str) -> Sequence[Node]:
+    return _split(tokens, kind)[1]
+
+
+def _split(tokens: Sequence[Node], kind: str) -> tuple[Sequence[Node], Sequence[Node]]:
+    """What comes before the first token of a kind, and what comes after it."""
+    at = next((i for i, token in enumerate(tokens) if token.type == kind), len(tokens))
+    return tokens[:at], tokens[at + 1 :]
 
 
 class StatementWalker(ExpressionWalker):
@@ -29,7 +37,7 @@ class StatementWalker(ExpressionWalker):
         self.locals.undo(mark)
         return UNKNOWN
 
-    on_for_statement = on_for_element = on_while_statement = on_expression_statement = on_block
+    on_for_statement = on_for_element = on_block
 
     def on_initialized_variable_definition(self, node: Node) -> int:
         tokens = node.children
@@ -69,44 +77,73 @@ class StatementWalker(ExpressionWalker):
     # Promotion by `is`.
 
     def on_type_test_expression(self, node: Node) -> int:
-        """A promotion lasts until the end of the `if`, `?:` or statement around it."""
         *subject, test = node.named_children or [node]
         value, proven = self.value(subject), self.type_in(test)
         name = self.text(subject[0]) if len(subject) == 1 else ""
         if self.locals.get(name) is not None:
             promoted = self.add((f.NARROW, "", value, self.add((f.GUARD, "", proven))))
-            if self.text(test).startswith("is!"):
-                self.refuted.append((name, promoted))
-            else:
-                self.locals.declare(name, promoted)
+            self.tests[node.id] = name, promoted, not self.text(test).startswith("is!")
         return UNKNOWN
 
-    def on_conditional_expression(self, node: Node) -> int:
-        tokens, mark = node.children, self.locals.mark()
-        otherwise = after(tokens, ":")
-        values = self.values(tokens[: len(tokens) - len(otherwise)])[1:]
+    def _assume(self, condition: Sequence[Node], holds: bool) -> None:
+        """Promote by a row of conditions that were visited, and all came out as `holds`."""
+        for node in condition if self.tests else ():
+            kind = node.type
+            if node.id in self.tests:
+                name, promoted, when = self.tests[node.id]
+                if when == holds:
+                    self.locals.declare(name, promoted)
+            elif kind == "parenthesized_expression" or _JUNCTIONS.get(kind) == holds:
+                self._assume(node.named_children, holds)
+            elif kind == "unary_expression" and self.source[node.start_byte] == ord("!"):
+                self._assume(node.named_children, not holds)
+
+    def on_logical_and_expression(self, node: Node) -> int:
+        mark = self.locals.mark()
+        for is_operator, row in groupby(node.named_children, _is_logical_operator):
+            if not is_operator:
+                operand = list(row)
+                self.values(operand)
+                self._assume(operand, _JUNCTIONS[node.type])
         self.locals.undo(mark)
-        return self.first(*values, self.value(otherwise))
+        return UNKNOWN
+
+    on_logical_or_expression = on_logical_and_expression
+
+    def _given(self, condition: Sequence[Node], holds: bool, branch: Sequence[Node]) -> int:
+        mark = self.locals.mark()
+        self._assume(condition, holds)
+        value = self.value(branch)
+        self.locals.undo(mark)
+        return value
+
+    def on_conditional_expression(self, node: Node) -> int:
+        condition, branches = _split(node.children, "?")
+        then, otherwise = _split(branches, ":")
+        self.values(condition)
+        return self.first(
+            self._given(condition, True, then), self._given(condition, False, otherwise)
+        )
+
+    def on_while_statement(self, node: Node) -> int:
+        condition = node.named_children[:1]
+        self.values(condition)
+        self._given(condition, True, node.named_children[1:])
+        return UNKNOWN
 
     def on_if_statement(self, node: Node) -> int:
-        tokens, mark = node.children, self.locals.mark()
-        then = node.child_by_field_name("consequence")
-        end = tokens.index(then) if then in tokens else len(tokens)
-        condition = [token for token in tokens[:end] if not token.type.endswith("_pattern")]
-        guard = after(tokens[:end], "when")
-        self.refuted = []
-        subject = self.value(condition[: len(condition) - len(guard)])
-        is_needed = not any(token.type == "logical_and_expression" for token in condition)
-        refuted = self.refuted if is_needed else []
-        self._bind_among(tokens[:end], subject, declaring=False)
+        head, branches = _split(node.children, ")")
+        head, guard = _split(head, "when")
+        then, otherwise = _split(branches, "else")
+        condition = [token for token in head if not _is_pattern(token)]
+        mark = self.locals.mark()
+        self._bind_among(head, self.value(condition), declaring=False)
         self.values(guard)
-        self.values(tokens[end : len(tokens) - len(after(tokens, "else"))])
+        self._given([*condition, *guard], True, then)
         self.locals.undo(mark)
-        for name, promoted in refuted:
-            self.locals.declare(name, promoted)
-        self.values(after(tokens, "else"))
-        if then is None or not self._leaves(then):
-            self.locals.undo(mark)
+        self._given(condition, False, otherwise)
+        if then and self._leaves(then[-1]):
+            self._assume(condition, False)
         return UNKNOWN
 
     on_if_element = on_if_statement
@@ -168,3 +205,7 @@ class StatementWalker(ExpressionWalker):
 
 def _is_pattern(node: Node) -> bool:
     return node.type.endswith("_pattern")
+
+
+def _is_logical_operator(node: Node) -> bool:
+    return node.type in ("logical_and_operator", "logical_or_operator")

@@ -60,6 +60,8 @@ class JavaWalker(ExpressionWalker):
                     header = header or modifier
                 elif not modifier.is_extra:
                     annotations.append(modifier)
+                    if self.source.startswith(b"@Override", modifier.start_byte):
+                        keywords.add("override")
             header = header or node.child(1)
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         return Written(node, name or node, body, header, self.take_doc(), annotations, keywords)
@@ -166,8 +168,8 @@ class JavaWalker(ExpressionWalker):
     def on_method_declaration(self, node: Node) -> int:
         written = self._written(node)
         is_constructor = node.type.endswith("constructor_declaration")
-        flags = f.PRIVATE if written.keywords & {"private", "static"} else 0
-        if written.body is None and not flags and "default" not in written.keywords:
+        flags = f.PRIVATE if "static" in written.keywords else 0
+        if written.body is None and not written.keywords & {"default", "private", "static"}:
             flags = f.ABSTRACT
         method = self.declare_function(written, CONSTRUCTOR if is_constructor else "", flags)
         with self.inside(method):

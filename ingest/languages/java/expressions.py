@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN
+from ingest.languages.nominal import vocabulary as v
 from ingest.languages.nominal.calls import Argument, Parameter
 from ingest.languages.nominal.walker import CONSTRUCTOR, NominalWalker
 from ingest.languages.syntax import parts_of
@@ -174,7 +175,7 @@ class ExpressionWalker(NominalWalker):
         receiver, name_node = node.child_by_field_name("object"), node.child_by_field_name("name")
         name = self.text(name_node)
         if receiver is None:
-            callee = self.name(name, f.CALLEE_NAME)
+            callee = self.name(name, v.METHOD)
         elif node.child_count > 5 and (third := node.child(2)) and third.type == "super":
             # `Outer.super.name()`, or `Interface.super.name()`.
             outer = self.outer_this(self.text(receiver))
@@ -312,6 +313,8 @@ class ExpressionWalker(NominalWalker):
 
     def _read_label(self, label: Node, subject: int) -> None:
         for part in parts_of(label):
-            if part.type == "identifier":
-                self.field(subject, part)  # An enum's constant needs no import here.
-            self.visit(part)
+            if part.type == "identifier" and self.locals.get(self.text(part)) is None:
+                named = self.add((v.LABEL, self.text(part), subject, self.scope))
+                self.use(f.REFERENCES, named, line_of(part))
+            else:
+                self.visit(part)

@@ -7,7 +7,7 @@ from ingest.languages.nominal import vocabulary as v
 from ingest.languages.nominal.language import NominalLanguage
 from ingest.resolve import targets
 from ingest.resolve.engine import Engine
-from ingest.resolve.files import SourceFile
+from ingest.resolve.files import Entity, SourceFile
 from ingest.resolve.output import Output
 from ingest.resolve.values import External, Value
 
@@ -17,6 +17,9 @@ class JavaPeer(NominalLanguage):
         if package.partition(".")[0] == self.name:
             return engine.library_file(self, self.prelude)
         return JAVA.outline(engine, package)
+
+    def may_hide(self, engine: Engine, receiver: Value, method: Entity, holder: Value) -> bool:
+        return JAVA.may_hide(engine, receiver, method, holder)
 
     def missing_name(self, engine: Engine, file: SourceFile, name: str) -> Value | None:
         # It may be a member of an implicit receiver whose type is not known.

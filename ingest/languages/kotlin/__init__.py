@@ -13,7 +13,7 @@ from ingest.languages.kotlin.repairs import repaired
 from ingest.languages.nominal.vocabulary import COMPANION
 from ingest.resolve import members
 from ingest.resolve.engine import Engine
-from ingest.resolve.values import Instance, Returning, Slot, Value, upper_bound
+from ingest.resolve.values import Class, Instance, Returning, Slot, Value, upper_bound
 
 if TYPE_CHECKING:
     from ingest.language import Operator
@@ -44,6 +44,8 @@ class Kotlin(JavaPeer):
     ) -> Value | None:
         if name == COMPANION or meaning == f.AS_TYPE:
             return None
+        if name == self.call_member and type(receiver) is not Class:
+            return None  # A companion's `invoke` makes the class callable, not its instances.
         if name == "INSTANCE":
             return receiver
         companion = engine.read(members.find_declared(engine, receiver, COMPANION, f.AS_VALUE))

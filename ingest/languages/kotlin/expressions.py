@@ -1,5 +1,6 @@
 """Kotlin types, expressions and statements to facts."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from tree_sitter import Language as Grammar
@@ -8,12 +9,16 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.kotlin import receivers
+from ingest.languages.nominal import vocabulary as v
 from ingest.languages.nominal.calls import Argument, Wanted
 from ingest.languages.nominal.walker import NominalWalker
 from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
+_JUNCTIONS = {"conjunction_expression": True, "disjunction_expression": False}
+"""The outcome of each that all of its operands share."""
+_ASSERTIONS = ("assertTrue", "check", "require")
 _OPERATOR_METHODS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 
 
@@ -30,8 +35,8 @@ class ExpressionWalker(NominalWalker):
 
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
-        self._refuted: list[tuple[str, int]] = []
-        """What `!is` has shown of variables, for where it is false."""
+        self._tests: dict[int, tuple[str, int]] = {}
+        """For each `is` or `!is` of a variable: its name, and what it is if it has the type."""
 
     # Types.
 
@@ -129,15 +134,42 @@ class ExpressionWalker(NominalWalker):
     def on_elvis_expression(self, node: Node) -> int:
         return self.common(self.visit_each(node))
 
+    # Smart casts.
+
     def on_check_expression(self, node: Node) -> int:
         parts, values = parts_of(node), self.visit_each(node)
         if len(parts) == 2 and parts[0].type == "simple_identifier" and parts[1].type in TYPES:
-            narrowed = self.text(parts[0]), self.intersection(reversed(values))
-            if child_of(node, "is"):
-                self.locals.declare(*narrowed)
-            else:
-                self._refuted.append(narrowed)
+            self._tests[node.id] = self.text(parts[0]), self.intersection(reversed(values))
         return self.library_instance("Boolean")
+
+    def _assume(self, condition: Node | None, holds: bool, negated: bool = False) -> None:
+        """Narrow by a condition that was visited. The grammar reads `!a && b` as `!(a && b)`,
+        so `negated` passes a `!` down to the first operand."""
+        if condition is None or not self._tests:
+            return
+        kind, parts = condition.type, parts_of(condition)
+        if kind in _JUNCTIONS:
+            for position, part in enumerate(parts if holds == _JUNCTIONS[kind] else ()):
+                self._assume(part, holds, negated and not position)
+        elif kind == "prefix_expression" and child_of(condition, "!") and parts:
+            self._assume(parts[-1], holds, not negated)
+        elif kind in ("parenthesized_expression", "when_condition") and parts:
+            self._assume(parts[-1], holds != negated)
+        elif (test := self._tests.get(condition.id)) and holds == bool(child_of(condition, "is")):
+            self.locals.declare(*test)
+
+    def on_conjunction_expression(self, node: Node) -> int:
+        mark = self.locals.mark()
+        for operand in parts_of(node):
+            self.visit(operand)
+            self._assume(operand, _JUNCTIONS[node.type], self._is_negated(operand))
+        self.locals.undo(mark)
+        return self.library_instance("Boolean")
+
+    on_disjunction_expression = on_conjunction_expression
+
+    def _is_negated(self, operand: Node) -> bool:
+        return self.source[operand.start_byte - 1] == ord("!")
 
     # Calls.
 
@@ -165,7 +197,14 @@ class ExpressionWalker(NominalWalker):
             return self.call(callee, *self.arguments(callee, arguments, UNKNOWN))
         spelled = self.text(name)
         call = self.invoke(callee, spelled, arguments, line_of(name), wanted)
+        if spelled in _ASSERTIONS and arguments:
+            self._assume(arguments[0][1], True)
         return self.constructed(call, callee) if spelled[:1].isupper() else call
+
+    def callee_named(self, name: str, shape: Sequence[int]) -> int:
+        """A local variable hides a function only if it can be called."""
+        function, local = self.add((v.BARE_CALLEE, name, self.scope, *shape)), self.locals.get(name)
+        return self.add((receivers.CALLABLE_OR, "", local, function)) if local else function
 
     def _callee(self, function: Node, shape: list[int]) -> tuple[int, Node | None]:
         if function.type == "simple_identifier":
@@ -247,15 +286,32 @@ class ExpressionWalker(NominalWalker):
         return UNKNOWN
 
     def on_if_expression(self, node: Node) -> int:
-        wanted, mark = self.wanted_of(node), self.locals.mark()
-        self._refuted = []
-        self.visit(node.child_by_field_name("condition"))
-        refuted, self._refuted = self._refuted, []
-        one = self.visit_as(node.child_by_field_name("consequence"), wanted)
+        wanted, condition = self.wanted_of(node), node.child_by_field_name("condition")
+        self.visit(condition)
+        branches = {
+            True: node.child_by_field_name("consequence"),
+            False: node.child_by_field_name("alternative"),
+        }
+        values = [self._given(condition, holds, one, wanted) for holds, one in branches.items()]
+        for holds, branch in branches.items():
+            if self._tests and _leaves(branch):
+                self._assume(condition, not holds)
+        return self.common(values)
+
+    def _given(
+        self, condition: Node | None, holds: bool, branch: Node | None, wanted: Wanted
+    ) -> int:
+        mark = self.locals.mark()
+        self._assume(condition, holds)
+        value = self.visit_as(branch, wanted)
         self.locals.undo(mark)
-        for name, narrowed in refuted:
-            self.locals.declare(name, narrowed)
-        return self.common([one, self.visit_as(node.child_by_field_name("alternative"), wanted)])
+        return value
+
+    def on_while_statement(self, node: Node) -> int:
+        condition = self.after(node, "(")
+        self.visit(condition)
+        self._given(condition, True, child_of(node, "control_structure_body"), UNKNOWN)
+        return UNKNOWN
 
     def on_when_expression(self, node: Node) -> int:
         wanted, mark = self.wanted_of(node), self.locals.mark()
@@ -278,8 +334,10 @@ class ExpressionWalker(NominalWalker):
             proven = self.type_in(test) if test else self.visit(condition)
             if name and len(conditions) == 1 and child_of(test, "is"):
                 self.locals.declare(name, self.intersection((proven, subject)))
-        value = self.visit_as(child_of(entry, "control_structure_body"), wanted)
+        only = conditions[0] if len(conditions) == 1 else None
+        value = self._given(only, True, child_of(entry, "control_structure_body"), wanted)
         self.locals.undo(mark)
+        self._assume(only, False)  # For the entries below.
         return value
 
     def on_catch_block(self, node: Node) -> int:
@@ -288,3 +346,9 @@ class ExpressionWalker(NominalWalker):
         self.visit(child_of(node, "statements"))
         self.locals.undo(mark)
         return UNKNOWN
+
+
+def _leaves(branch: Node | None) -> bool:
+    while branch is not None and branch.type in ("control_structure_body", "statements"):
+        branch = next(reversed(parts_of(branch)), None)
+    return branch is not None and branch.type == "jump_expression"

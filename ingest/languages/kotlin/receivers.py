@@ -1,18 +1,19 @@
-"""Function types with a receiver, whose lambdas have a `this` of their own."""
+"""Function types: those with a receiver give their lambdas a `this` of their own."""
 
 from collections.abc import Iterable
 
-from ingest.facts import Expression
+from ingest.facts import AS_CALLEE, Expression
 from ingest.languages.nominal.vocabulary import FIRST_FREE_OPERATOR
-from ingest.resolve import generics
+from ingest.resolve import generics, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
-from ingest.resolve.values import Bindings, Value
+from ingest.resolve.values import Bindings, Signature, Value
 
 RECEIVER = FIRST_FREE_OPERATOR  # ; type. It ends the parameters of a SIGNATURE.
 RECEIVER_OF = RECEIVER + 1  # ; a lambda's type
 IT = RECEIVER + 2  # ; a lambda's type, what `it` is around the lambda
 THIS = RECEIVER + 3  # ; a lambda's type, what `this` is around the lambda
+CALLABLE_OR = RECEIVER + 4  # ; a variable, the function of its name
 
 
 class Receiver(Value, frozen=True):
@@ -56,4 +57,17 @@ def _it(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     return own[0] if own else engine.evaluate(file, e[3])
 
 
-OPERATORS = {RECEIVER: _receiver, RECEIVER_OF: _receiver_of, THIS: _this, IT: _it}
+def _callable_or(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    variable = engine.evaluate(file, e[2])
+    if type(variable) is Signature or members.find_declared(engine, variable, "invoke", AS_CALLEE):
+        return variable
+    return engine.refer(file, e[3])
+
+
+OPERATORS = {
+    RECEIVER: _receiver,
+    RECEIVER_OF: _receiver_of,
+    THIS: _this,
+    IT: _it,
+    CALLABLE_OR: _callable_or,
+}

@@ -211,12 +211,9 @@ class CallWalker(Walker):
         return self.add((v.SELECTED_CALLEE, name, receiver, self.scope, *shape))
 
     def callee_named(self, name: str, shape: Sequence[int]) -> int:
-        """A local variable hides a function only if it can be called."""
+        """A local variable hides the functions of its name."""
         local = self.locals.get(name)
-        if local and self.expressions[local][0] == f.SIGNATURE:
-            return local
-        callee = self.add((v.BARE_CALLEE, name, self.scope, *shape))
-        return self.first(callee, local) if local else callee
+        return self.add((v.BARE_CALLEE, name, self.scope, *shape)) if local is None else local
 
     def implicit_call(self, receiver: int, name: str, *arguments: int) -> int:
         """The result of a call that syntax stands for."""

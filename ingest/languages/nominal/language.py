@@ -41,6 +41,8 @@ class NominalLanguage(Language):
         v.BARE: partial(selection.bare, False),
         v.BARE_CALLEE: partial(selection.bare, True),
         v.READ: selection.read,
+        v.METHOD: selection.method,
+        v.LABEL: selection.label,
         v.HOLDER: packages.holder,
     }
     calls_need_no_brackets = False
@@ -65,6 +67,10 @@ class NominalLanguage(Language):
     def getter_name(self, holder: Value, name: str) -> str:
         """The method that a name stands for where the holder has no such variable."""
         return ""
+
+    def may_hide(self, engine: Engine, receiver: Value, method: Entity, holder: Value) -> bool:
+        """Whether an inner receiver may have, unseen, a namesake of a method of `holder`."""
+        return False
 
     def find_module(self, engine: Engine, file: SourceFile, specifier: str) -> Value | None:
         return packages.find_module(engine, file, specifier)

@@ -39,18 +39,6 @@ class _Search:
         """A function of the name that does not take these arguments."""
         self._extensions: list[Value] | None = None
 
-    def levels(self) -> Iterator[Value]:
-        engine, file, scope = self.engine, self.file, self.scope
-        while scope:
-            _, _, visible, scope = file.expressions[scope]
-            if level := engine.evaluate(file, visible):
-                yield level
-        yield self._prelude()
-
-    def _prelude(self) -> Space:
-        language = self.file.language
-        return Space(self.engine.library_file(language, language.prelude), "")
-
     def member(self, holder: Value) -> Value | None:
         engine, name, site = self.engine, self.name, self.site
         found = members.find_declared(engine, holder, name, self.meaning)
@@ -81,7 +69,9 @@ class _Search:
             in_project = self.engine.providers(v.EXTENSION_NAMED + self.name)
             self._extensions = [
                 one
-                for level in (self.levels() if in_project else [self._prelude()])
+                for level in _levels(
+                    self.engine, self.file, self.scope if in_project else f.UNKNOWN
+                )
                 for found in alternatives(
                     members.find_declared(self.engine, level, self.name, v.AS_EXTENSION)
                 )
@@ -110,6 +100,15 @@ class _Search:
         bindings = dict(extension.bindings)
         generics.unify(self.engine, wanted, receiver, bindings)
         return _fit(self.engine, wanted, receiver), type(extension)(entity, bindings)
+
+
+def _levels(engine: Engine, file: SourceFile, scope: int) -> Iterator[Value]:
+    """What a scope shows the members of, innermost first."""
+    while scope:
+        _, _, visible, scope = file.expressions[scope]
+        if level := engine.evaluate(file, visible):
+            yield level
+    yield Space(engine.library_file(file.language, file.language.prelude), "")
 
 
 def _extended_type(engine: Engine, extension: Entity) -> Value | None:
@@ -169,13 +168,54 @@ def bare(is_callee: bool, engine: Engine, file: SourceFile, e: Expression) -> Va
     """A name alone, which may also be an extension of any implicit receiver."""
     search = _Search(engine, file, e[1], e[2], e[3:] if is_callee else None)
     may_extend = is_callee or e[1][:1].islower()
-    for level in search.levels():
-        if found := search.member(level):
-            return found
-        is_receiver = type(level) is not Space and type(level) is not packages.Package
-        if may_extend and is_receiver and (found := search.extension(level)):
-            return found
+    passed: list[Value] = []
+    for level in _levels(engine, file, e[2]):
+        found = search.member(level)
+        if found and not _is_private_to_a_base(engine, found, level):
+            return _unless_hidden(engine, file, found, level, passed)
+        if type(level) is not Space and type(level) is not packages.Package:
+            if may_extend and (found := search.extension(level)):
+                return found
+            passed.append(level)
     return search.unsuited or file.language.missing_name(engine, file, e[1])
+
+
+def method(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    """In Java the innermost class with a method of the name decides, whatever the arguments."""
+    passed: list[Value] = []
+    for level in _levels(engine, file, e[2]):
+        found = members.find_declared(engine, level, e[1], f.AS_CALLEE)
+        if found and not _is_private_to_a_base(engine, found, level):
+            return _unless_hidden(engine, file, found, level, passed)
+        if type(level) is Instance:
+            passed.append(level)
+    return External(e[1])
+
+
+def _is_private_to_a_base(engine: Engine, found: Value, level: Value) -> bool:
+    if type(found) is not Function or type(level) is not Instance or found.inherited:
+        return False
+    entity = found.entity
+    if not all(one.flags & v.UNINHERITED for one in entity.declarations):
+        return False
+    layers = entities.lineage(engine, level.entity).layers[1:]
+    return any(one.entity.kind == f.CLASS and one.entity.body == entity.space for one in layers)
+
+
+def _unless_hidden(
+    engine: Engine, file: SourceFile, found: Value, holder: Value, passed: list[Value]
+) -> Value | None:
+    if type(found) is Function and found.entity.id:
+        language = packages.language_of(file)
+        if any(language.may_hide(engine, inner, found.entity, holder) for inner in passed):
+            return None
+    return found
+
+
+def label(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    """After `case`, an enum's constant needs no import."""
+    constant = members.find_declared(engine, engine.evaluate(file, e[2]), e[1], f.AS_VALUE)
+    return constant or members.in_scope(engine, file, e[3], e[1], f.AS_VALUE)
 
 
 def read(engine: Engine, file: SourceFile, e: Expression) -> Value | None:

@@ -330,6 +330,8 @@ class NominalWalker(CallWalker):
         type = "method" if self.classes and not self.in_function else "function"
         symbol = self.symbol_for(written, type)
         space = self.space_here()
+        flags |= v.OVERRIDING if "override" in written.keywords else 0
+        flags |= v.UNINHERITED | f.PRIVATE if "private" in written.keywords else 0
         return self.declare(
             Declaration(space, name or spelled, f.FUNCTION, symbol, 0, flags, f.AS_CALLEE)
         )

@@ -123,6 +123,8 @@ class ExpressionWalker(TypeWalker):
         name_node = node.child_by_field_name("name") or node
         name = self.text(name_node) if name_node.type == "name" else ""
         callee = self.member(receiver, name.lower(), f.CALLEE_MEMBER) if name else UNKNOWN
+        if not name and name_node is not node:
+            self.visit(name_node)
         arguments = node.child_by_field_name("arguments")
         return self.written_call(callee, name, arguments, line_of(name_node))
 
@@ -265,6 +267,11 @@ class ExpressionWalker(TypeWalker):
             return UNKNOWN
         self._assign(node.child_by_field_name("left"), value)
         return value
+
+    def on_global_declaration(self, node: Node) -> int:
+        for variable in parts_of(node):
+            self._assign(variable, UNKNOWN)
+        return UNKNOWN
 
     def _assign(self, target: Node | None, value: int) -> None:
         if target is None:

@@ -10,9 +10,9 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.ruby import vocabulary as v
-from ingest.languages.ruby.expressions import ExpressionWalker
+from ingest.languages.ruby.expressions import ExpressionWalker, Method
 from ingest.languages.scripting.walker import prose
-from ingest.languages.syntax import parts_of
+from ingest.languages.syntax import child_of, parts_of
 from ingest.locals import Locals
 from ingest.walker import line_of
 
@@ -183,16 +183,18 @@ class RubyWalker(ExpressionWalker):
         if self._module_functions and not self._defining:
             self._alias(v.SINGLETON + name, name, self.instances())
         documented = self._documented(node)
-        outer = self.this, self.side, self.method_name, self.locals
-        self.this = self._receivers()
-        self.side, self.method_name, self.locals = self._defining, name, Locals(self.union)
+        outer = self.this, self.side, self.method, self.locals
+        self.this, self.side, self.locals = self._receivers(), self._defining, Locals(self.union)
+        block = self.text(child_of(parameters, "block_parameter")).lstrip("& ")
+        self.method = Method(name, self.this, block)
         with self.function_body(method.symbol) as returned:
             for parameter in parts_of(parameters):
                 written = self.text(parameter.child_by_field_name("name") or parameter)
                 self.bind(parameter, documented.get(written, UNKNOWN))
             returned.append(self.visit(node.child_by_field_name("body")))
             method.value = self.first(documented.get("", UNKNOWN), self.union(returned))
-        self.this, self.side, self.method_name, self.locals = outer
+        method.bases = tuple(dict.fromkeys(self.method.block_selves.values()))
+        self.this, self.side, self.method, self.locals = outer
         return UNKNOWN
 
     def on_singleton_method(self, node: Node) -> int:

@@ -1,5 +1,8 @@
 """Variables, calls, blocks and branches."""
 
+import re
+from dataclasses import dataclass, field
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -7,13 +10,15 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.ruby import vocabulary as v
 from ingest.languages.scripting.walker import ScriptWalker
-from ingest.languages.syntax import parts_of
+from ingest.languages.syntax import child_of, parts_of
 from ingest.walker import line_of
 
 _CHANGING_SELF = frozenset(
     ("class_eval", "class_exec", "instance_eval", "instance_exec", "module_eval", "module_exec")
 )
 _NAMING_A_METHOD = frozenset(("send", "__send__", "public_send", "method"))
+_REBINDING = re.compile(rb"(?:_eval|_exec|define_method)\b[^\n]*&")
+_NAMED_GROUP = re.compile(r"\(\?<(\w+)>")
 _CONSTANTS = ("constant", "scope_resolution")
 _BINDERS = frozenset(
     (
@@ -22,6 +27,18 @@ _BINDERS = frozenset(
         *("rest_assignment", "exception_variable", "alternative_pattern"),
     )
 )
+
+
+@dataclass
+class Method:
+    """The method being read."""
+
+    name: str = ""
+    this: int = UNKNOWN
+    block: str = ""
+    """The parameter that holds its block."""
+    block_selves: dict[int, int] = field(default_factory=dict)
+    """For each node that uses the block, what `self` is when the block runs."""
 
 
 class ExpressionWalker(ScriptWalker):
@@ -35,9 +52,13 @@ class ExpressionWalker(ScriptWalker):
         """The full name of the class that definitions go into."""
         self.side = ""
         """`SINGLETON` where `self` is the class."""
-        self.method_name = ""
+        self.method = Method()
         self._subject: Node | None = None
         """What the nearest `case` tests."""
+        self._kept = self.add((f.TYPE_VARIABLE, v.KEPT, UNKNOWN))
+        self._presumed = self.add((f.TYPE_VARIABLE, v.PRESUMED, UNKNOWN))
+        self._stored = UNKNOWN if _REBINDING.search(source) else self._presumed
+        """`self` in a block that is put away for later."""
         self._in_dsl = False
         self._arrays: set[str] = set()
         """Instance variables that are set to an array, so that `<<` adds an element."""
@@ -64,12 +85,14 @@ class ExpressionWalker(ScriptWalker):
         name = self.text(node)
         held = self.locals.get(name)
         if held is not None:
+            if name == self.method.block:
+                self.method.block_selves[node.id] = self._stored  # Until its use is seen.
             return held
         return self.use_call(self._own_send(name), name, (), line_of(node))
 
     def _own_send(self, name: str) -> int:
         # A method that names itself in a block for a DSL means the DSL's method of that name.
-        is_foreign = self._in_dsl and name == self.method_name
+        is_foreign = self._in_dsl and name == self.method.name
         return UNKNOWN if is_foreign else self.add((v.OWN_SEND, name, self.this))
 
     def on_instance_variable(self, node: Node) -> int:
@@ -117,10 +140,15 @@ class ExpressionWalker(ScriptWalker):
     # Calls.
 
     def on_super(self, node: Node) -> int:
-        return self.use_call(self._overridden(), self.method_name, (), line_of(node))
+        self._hand_on(node, self._overridden(), self.method.this, self.method.name)
+        return self.use_call(self._overridden(), self.method.name, (), line_of(node))
+
+    def on_yield(self, node: Node) -> int:
+        self.method.block_selves[node.id] = self._kept
+        return self.visit_children(node)
 
     def _overridden(self) -> int:
-        return self.member(self.this, self.method_name, v.SUPER_SEND)
+        return self.member(self.method.this, self.method.name, v.SUPER_SEND)
 
     def on_call(self, node: Node) -> int:
         written, method = node.child_by_field_name("receiver"), node.child_by_field_name("method")
@@ -129,21 +157,26 @@ class ExpressionWalker(ScriptWalker):
             receiver = self.this
             callee = self._own_send(name)
             if name == "super":
-                callee, name = self._overridden(), self.method_name
+                callee, name = self._overridden(), self.method.name
+                if child_of(node, "block", "do_block") is None:
+                    self._hand_on(node, callee, receiver, name)
         else:
             receiver = self.constant(written) if name == "new" else self.visit(written)
             callee = self.send(receiver, name)
         line = line_of(method or node)
         arguments = parts_of(node.child_by_field_name("arguments"))
         result = self.use_call(callee, name, [self.visit(one) for one in arguments], line)
+        if written is not None and written.id in self.method.block_selves:
+            self.method.block_selves[written.id] = self._kept
         if arguments:
             result = self._follow_symbol(receiver, name, arguments, line) or result
+            self._pass_block(arguments[-1], callee, receiver, name)
         if block := node.child_by_field_name("block"):
             outer, mark = self._in_dsl, self.locals.mark()
             self._in_dsl = self.in_function and (outer or written is None)
             if name == "describe" and arguments and arguments[0].type in _CONSTANTS:
                 self.locals.declare("described_class", self.constant(arguments[0]))
-            yielded = self._call_block(block, receiver, name)
+            yielded = self._call_block(block, callee, receiver, name)
             self.locals.leave(mark)
             self._in_dsl = outer
             if name in ("let", "let!", "subject") and written is None:
@@ -169,17 +202,37 @@ class ExpressionWalker(ScriptWalker):
             return receiver
         return self.member(receiver, "", v.ELEMENT) if name in v.YIELDING else UNKNOWN
 
-    def _call_block(self, block: Node, receiver: int, name: str) -> int:
+    def _pass_block(self, argument: Node, callee: int, receiver: int, name: str) -> None:
+        """`&block`, `&` and `...` hand the method's own block on."""
+        if argument.type not in ("block_argument", "forward_argument"):
+            return
+        passed = next(iter(parts_of(argument)), argument)
+        if passed is argument or passed.id in self.method.block_selves:
+            self._hand_on(passed, callee, receiver, name)
+
+    def _hand_on(self, at: Node, callee: int, receiver: int, name: str) -> None:
+        given = self._block_self(callee, receiver, name, self._kept, self._presumed)
+        self.method.block_selves[at.id] = given
+
+    def _block_self(self, callee: int, receiver: int, name: str, kept: int, presumed: int) -> int:
+        if name in _CHANGING_SELF or name == "define_singleton_method":
+            return receiver
+        if name == "define_method":
+            return self.member(receiver, "", v.INSTANCE_OF)
+        return self.add((v.BLOCK_SELF, name, callee, kept, presumed))
+
+    def _call_block(self, block: Node, callee: int, receiver: int, name: str) -> int:
         outer = self.this, self.class_name, self.side
+        presumed = self.this
         if name in _CHANGING_SELF:
-            self.this = receiver
-            if receiver != outer[0]:
+            if receiver != self.this:
                 self.class_name = self.fresh_space()
         elif name == "define_method":
-            self.this, self.side = self.instances(), ""
+            self.side = ""
         elif self.side and not self.in_function and name not in v.YIELDING:
             # A class body's blocks, such as callbacks and routes, mostly run on an instance.
-            self.this, self.side = self.intersection((self.instances(), self.this)), ""
+            presumed, self.side = self.intersection((self.instances(), self.this)), ""
+        self.this = self._block_self(callee, receiver, name, self.this, presumed)
         value = self.read_block(block, self._yielded(receiver, name))
         self.this, self.class_name, self.side = outer
         return value
@@ -276,6 +329,9 @@ class ExpressionWalker(ScriptWalker):
         if operator in ("&&", "and"):
             return self.choose(left, right, None)
         values = self.visit(left), self.visit(right)
+        if operator == "=~" and left is not None and left.type == "regex":
+            for group in _NAMED_GROUP.findall(self.text(left)):
+                self.locals.assign(group, UNKNOWN)
         if operator == "<<" and values[1] and left and self.text(left) in self._arrays:
             self._assign(left, self.items(values[1]))
         return self.union(values) if operator in ("||", "or") else UNKNOWN
@@ -308,6 +364,8 @@ class ExpressionWalker(ScriptWalker):
     on_elsif = on_unless = on_conditional = on_if_modifier = on_unless_modifier = on_if
 
     def narrow(self, condition: Node | None, holds: bool) -> None:
+        if condition is not None and condition.type == "identifier":
+            self.method.block_selves.pop(condition.id, None)  # `if block` does not run it.
         if not holds or condition is None or condition.type != "call":
             return
         if self.text(condition.child_by_field_name("method")) in ("is_a?", "kind_of?"):

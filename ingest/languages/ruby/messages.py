@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ingest import facts as f
 from ingest.facts import Expression
-from ingest.languages.ruby import ancestors
+from ingest.languages.ruby import ancestors, blocks
 from ingest.languages.ruby import vocabulary as v
 from ingest.languages.ruby.ancestors import Ancestry
 from ingest.languages.scripting import loading
@@ -107,9 +107,9 @@ def _search(
 
 def _declared(engine: Engine, file: SourceFile, receiver: Value, name: str) -> Value | None:
     if type(receiver) is Intersection:
-        # `self` is either the class or an instance: only a name that one of them has is sure.
-        sides = [_declared(engine, file, one, name) for one in receiver.members]
-        return union(sides) if None in sides or name.startswith("@") else None
+        # `self` is one of several objects: only a name that just one of them has is sure.
+        found = [_declared(engine, file, one, name) for one in receiver.members]
+        return union(found) if sum(map(bool, found)) == 1 or name.startswith("@") else None
     owner, prefix = _class_and_side(receiver)
     if owner is None:
         return None
@@ -188,5 +188,7 @@ OPERATORS: dict[int, Operator] = {
     v.OWN_SEND: _own_send,
     v.SUPER_SEND: _super_send,
     v.ITEMS: lambda engine, file, e: _items(engine.evaluate(file, e[2])),
+    v.BLOCK_SELF: blocks.block_self,
+    v.INSTANCE_OF: lambda engine, file, e: blocks.instance_of(engine.evaluate(file, e[2])),
     v.ELEMENT: _element,
 }

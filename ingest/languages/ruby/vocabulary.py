@@ -15,6 +15,14 @@ OWN_SEND = CONSTANT + 4  # method; self. It also finds functions at the top leve
 SUPER_SEND = CONSTANT + 5  # method; self
 ITEMS = CONSTANT + 6  # ; the element of an array
 ELEMENT = CONSTANT + 7  # ; an array
+BLOCK_SELF = CONSTANT + 8  # method; its callee, what KEPT is, what PRESUMED is
+INSTANCE_OF = CONSTANT + 9  # ; `self`, where that is a class
+
+# Type variables for `self` in a block.
+KEPT = "<kept>"
+"""That of the place where the block is written."""
+PRESUMED = "<presumed>"
+"""The same, but in a class body also an instance: for when nothing tells how the block is run."""
 
 CONSTANTS = "@ruby constants"
 """Holds every constant under its full name."""
@@ -71,6 +79,9 @@ _CORE_METHODS = (
     "sprintf system throw to_enum to_s warn"
 )
 CORE_METHODS = frozenset(_CORE_METHODS.split())
+
+LIBRARY_DSLS = frozenset(("draw", "factory", "run_locally", "on", "on_roles", "trait"))
+"""Methods of Rails' router, FactoryBot and SSHKit that run their block on an object of theirs."""
 
 _YIELDING = (
     "all? any? collect count delete_if detect each each_with_index each_with_object filter "

@@ -203,8 +203,7 @@ class ScalaWalker(ExpressionWalker):
     def on_function_definition(self, node: Node) -> int:
         written = self._written(node)
         name = CONSTRUCTOR if self.name_of(written) == "this" else ""
-        flags = f.PRIVATE if "private" in written.keywords else 0 if written.body else f.ABSTRACT
-        function = self.declare_function(written, name, flags)
+        function = self.declare_function(written, name, 0 if written.body else f.ABSTRACT)
         extended, self._extended = self._extended, None
         with self.inside(function):
             self.read_header(function, written)

@@ -46,7 +46,7 @@ class ExpressionWalker(NominalWalker):
         """A package, object or value that is named by a dotted path."""
         if not names:
             return UNKNOWN
-        value = self.locals.get(names[0]) or self.name(names[0])
+        value = self.locals.get(names[0], self.name(names[0]))
         for name in names[1:]:
             value = self.dotted(value, name, v.DOTTED)
         return value
@@ -149,7 +149,7 @@ class ExpressionWalker(NominalWalker):
         elif spelled == "this":
             callee, spelled = self.delegated_constructor(), ""
         elif spelled:
-            callee = self.locals.get(spelled) or self.callee_named(spelled, shape)
+            callee = self.callee_named(spelled, shape)
         else:
             callee = self.visit(function)  # Mostly a further list of arguments.
             return self.call(callee, *self.arguments(callee, arguments, UNKNOWN))
