@@ -153,6 +153,8 @@ def review(
     chosen = [{"action": name, "id": given} for name, given in actions.items() if given is not None]
     if len(chosen) > 1:
         raise UsageError("give only one of --confirm, --reanchor and --retire")
+    if about and reanchor is None:
+        raise UsageError("--about goes with --reanchor ID; to look memories up, use search")
     given = {"about": about, "limit": limit, "cursor": cursor, **(chosen[0] if chosen else {})}
     result = ask(REVIEW_MEMORY, given, root, db)
     if as_json:

@@ -86,6 +86,12 @@ def test_a_label_that_draws_nothing_is_answered_with_those_that_would(project, r
     assert "Its edges have the labels: contains" in done.stderr
 
 
+@pytest.mark.parametrize("command", ["memory review --about Cart", "show Cart total --possible"])
+def test_an_option_that_would_do_nothing_is_refused(project, run_relatix, command):
+    option = next(word for word in command.split() if word.startswith("--"))
+    assert option in run_relatix(*command.split(), cwd=project, status=2).stderr
+
+
 def test_names_stay_text_on_any_pipe(project, run_relatix):
     plain = run_relatix("find", "total", cwd=project).stdout
     assert r"[red]名\x1b[31m.py:1" in plain and "\x1b" not in plain
