@@ -28,3 +28,9 @@ PAGE_ROWS = 100
 MAX_REPLY_CHARACTERS = 30_000
 
 LOCK_TIMEOUT_SECONDS = 10.0
+QUESTION_PATIENCE_SECONDS = 25.0
+"""For the index, in a server. Clients give up on a silent call after 30 to 60 seconds."""
+WRITE_PATIENCE_SECONDS = 1.0
+"""A write waits only for a short update. After that it goes ahead on the index as it stands."""
+LINKING_PATIENCE_SECONDS = 6.0
+"""For a write that would succeed on an old index, but might miss links to code."""

@@ -1,5 +1,6 @@
 """`relatix import`: restore notes from JSON Lines."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -58,13 +59,14 @@ def command(
 def _read(file: str) -> str:
     from ingest.text import decode
 
-    data = bytearray()
+    too_large = RelatixError(f"{file} is over {MAX_IMPORT_BYTES >> 20:,} MiB; split it by lines")
     try:
         with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as stream:
-            while len(data) <= MAX_IMPORT_BYTES and (chunk := stream.read(1 << 20)):
-                data += chunk
+            if os.fstat(stream.fileno()).st_size > MAX_IMPORT_BYTES:
+                raise too_large
+            data = stream.read(MAX_IMPORT_BYTES + 1)
     except OSError as failure:
         raise RelatixError(f"cannot read {file}: {failure.strerror}; check the path") from None
-    if len(data) > MAX_IMPORT_BYTES:
-        raise RelatixError(f"{file} is over {MAX_IMPORT_BYTES >> 20:,} MiB; split it by lines")
-    return decode(bytes(data))
+    if len(data) > MAX_IMPORT_BYTES:  # A pipe has no size to ask for.
+        raise too_large
+    return decode(data)

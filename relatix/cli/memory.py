@@ -1,6 +1,7 @@
 """`relatix memory`: add, search, review and export memories."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,11 +14,15 @@ from relatix.cli.options import (
     LimitOption,
     RootOption,
     ask,
+    open_workspace,
     print_json,
 )
+from relatix.cli.progress import progress_bar
 from relatix.cli.scope import ScopeOption, scoped_graph
 from relatix.errors import UsageError
+from relatix.limits import MAX_MEMORY_CHARACTERS
 from relatix.memory.records import Kind, Scope, all_memories
+from relatix.workspace import Workspace
 
 command = typer.Typer(help="Record what the code cannot show, find it again, and keep it true.")
 
@@ -60,16 +65,19 @@ def add(
       relatix memory add "Prices are in cents" --about Cart.total --kind decision
       relatix memory add "Billing owns refunds" --fact "billing|owns|refunds"
     """
-    from relatix.operations.memory import ADD_MEMORY
+    from relatix.operations.memory import ADD_MEMORY, may_name_code
 
-    given = {"text": sys.stdin.read() if text == "-" else text, "about": about, "source": source}
+    text = sys.stdin.read(MAX_MEMORY_CHARACTERS + 1) if text == "-" else text
+    given = {"text": text, "about": about, "source": source}
     new = ADD_MEMORY.parse(
         given
         | {"kind": kind, "scope": scope, "supersedes": supersedes}
         | {"facts": [_fact(fact) for fact in facts or ()]}
     )
-    with scoped_graph(scope, root, db, create=True) as (workspace, _):
-        added = ADD_MEMORY.run(workspace, new)
+    opened = Workspace.open_global() if scope == "global" else open_workspace(root, db, create=True)
+    with opened as workspace, progress_bar() as progress:
+        write = partial(ADD_MEMORY.run, workspace, new)
+        added = workspace.write_without_waiting(write, may_name_code(new), progress)
     if as_json:
         print_json(added)
     else:

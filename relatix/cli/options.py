@@ -49,16 +49,22 @@ def label_option(help: str) -> Any:
     return typer.Option("--label", metavar="LABEL", help=help, autocompletion=lambda: _CODE_LABELS)
 
 
+def open_workspace(root: Path | None, db: Path | None, *, create: bool) -> Workspace:
+    """The workspace that the options name."""
+    from relatix.workspace import Workspace
+
+    workspace = Workspace.open(root=root, db=db, create=create)
+    if workspace.unindexed_reason:
+        print(f"Note: {one_line(workspace.unindexed_reason)}", file=sys.stderr)
+    return workspace
+
+
 @contextmanager
 def fresh_workspace(
     root: Path | None, db: Path | None, *, create: bool = False
 ) -> Iterator[Workspace]:
-    """The workspace that the options name, with its index caught up with the files."""
-    from relatix.workspace import Workspace
-
-    with Workspace.open(root=root, db=db, create=create) as workspace:
-        if workspace.unindexed_reason:
-            print(f"Note: {one_line(workspace.unindexed_reason)}", file=sys.stderr)
+    """The same, with its index caught up with the files."""
+    with open_workspace(root, db, create=create) as workspace:
         with progress_bar() as progress:
             workspace.refresh(progress=progress)
         yield workspace

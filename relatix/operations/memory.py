@@ -217,6 +217,10 @@ def _subject_id(workspace: Workspace, view: GraphView, name: str) -> str:
     return resolve_name(view, name, workspace.root).id
 
 
+def may_name_code(new: NewMemory) -> bool:
+    return new.scope == "project" and bool(new.facts or backticked(new.text))
+
+
 def added_heading(added: Added) -> str:
     memory = added.memory
     if added.is_new:
@@ -292,7 +296,7 @@ ADD_MEMORY = Operation(
     text=_added_text,
     toolset="memory",
     effect="write",
-    may_name_code=lambda new: new.scope == "project" and bool(new.facts or backticked(new.text)),
+    may_name_code=may_name_code,
 )
 SEARCH_MEMORY = Operation(
     name="search_memory",

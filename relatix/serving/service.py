@@ -11,6 +11,11 @@ from typing import Any, Self, TypeVar
 
 from relatix.errors import RelatixError
 from relatix.indexing.indexer import StillIndexing
+from relatix.limits import (
+    LINKING_PATIENCE_SECONDS,
+    QUESTION_PATIENCE_SECONDS,
+    WRITE_PATIENCE_SECONDS,
+)
 from relatix.operations.operation import Operation
 from relatix.workspace import Workspace
 
@@ -19,11 +24,6 @@ Report = Callable[[str], Awaitable[None]]
 
 logger = logging.getLogger(__name__)
 
-# Clients give up on a silent call after 30 to 60 seconds.
-_PATIENCE_SECONDS = 25.0
-# A write waits only for a short update. After that it goes ahead on the index as it stands.
-_WRITE_PATIENCE_SECONDS = 1.0
-_LINKING_PATIENCE_SECONDS = 6.0
 _HURRIED_SECONDS = 3.0
 _POLL_SECONDS = 0.25
 
@@ -67,10 +67,10 @@ class Service:
         async with self._writing:
             if operation.may_name_code and operation.may_name_code(arguments):
                 with suppress(StillIndexing):
-                    return await self.when_fresh(run, _LINKING_PATIENCE_SECONDS, report)
+                    return await self.when_fresh(run, LINKING_PATIENCE_SECONDS, report)
             if operation.effect != "read":
                 return await self._write(run, report)
-        return await self.when_fresh(run, _PATIENCE_SECONDS, report)
+        return await self.when_fresh(run, QUESTION_PATIENCE_SECONDS, report)
 
     async def when_fresh(
         self, work: Callable[[], ResultT], patience: float, report: Report | None = None
@@ -94,13 +94,13 @@ class Service:
     async def _write(self, work: Callable[[], ResultT], report: Report | None) -> ResultT:
         if time.monotonic() > self._long_build_until:
             with suppress(StillIndexing):
-                return await self.when_fresh(work, _WRITE_PATIENCE_SECONDS, report)
+                return await self.when_fresh(work, WRITE_PATIENCE_SECONDS, report)
             # The writes that follow this one need not each find that out again.
-            self._long_build_until = time.monotonic() + _WRITE_PATIENCE_SECONDS
+            self._long_build_until = time.monotonic() + WRITE_PATIENCE_SECONDS
         # A write that fails changes nothing, and may have named a symbol that is not indexed yet.
         with suppress(RelatixError):
             return await self._in_thread(work)
-        return await self.when_fresh(work, _PATIENCE_SECONDS, report)
+        return await self.when_fresh(work, QUESTION_PATIENCE_SECONDS, report)
 
     async def _in_thread(self, work: Callable[[], ResultT]) -> ResultT:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)

@@ -45,7 +45,8 @@ class Anchors:
     def state(self, node_id: str, anchor: Anchor) -> State:
         """`node_id` is the anchor's id in this checkout."""
         if self.index.node_type(node_id) is None:
-            return "orphaned"
+            # Before the first index, nothing is known to be gone.
+            return "orphaned" if self.index.version else "fresh"
         path = path_of(node_id)
         file_hash = self.bodies.file_hash(path)
         known = {mark.fingerprint for mark in anchor} - {""}

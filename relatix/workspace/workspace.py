@@ -3,21 +3,25 @@
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from relatix.errors import UsageError
+from relatix.errors import RelatixError, UsageError
 from relatix.graph import Edge, Graph
+from relatix.limits import LINKING_PATIENCE_SECONDS, WRITE_PATIENCE_SECONDS
 from relatix.store.disk import DiskStore
 from relatix.workspace import places
 from relatix.workspace.adoption import adopt_notes, record_id
 
 if TYPE_CHECKING:
     from relatix.indexing.indexer import Indexer, Report
+    from relatix.indexing.turn import Progress
     from relatix.workspace.anchors import Anchors
     from relatix.workspace.following import Follower
 
 StrPath = str | os.PathLike[str]
+ResultT = TypeVar("ResultT")
 
 GLOBAL_MEMORY = "memory:global:"
 """How the id of a global memory starts."""
@@ -117,7 +121,7 @@ class Workspace:
 
     def refresh(
         self,
-        progress: Callable[[str, int, int], None] | None = None,
+        progress: "Progress | None" = None,
         timeout: float | None = None,
         full: bool = False,
         since: float | None = None,
@@ -130,6 +134,23 @@ class Workspace:
             self._notice_git_init()
         self._follower.catch_up(report.changed)
         return report
+
+    def write_without_waiting(
+        self, write: Callable[[], ResultT], may_name_code: bool, progress: "Progress | None" = None
+    ) -> ResultT:
+        """Do `write` once the index is fresh or, if that takes long, on the index as it stands."""
+        from relatix.indexing.indexer import StillIndexing
+
+        patience = LINKING_PATIENCE_SECONDS if may_name_code else WRITE_PATIENCE_SECONDS
+        try:
+            self.refresh(timeout=patience)
+        except StillIndexing:
+            # A write that fails changes nothing, and may have named code that is not indexed yet.
+            if not may_name_code or (self.graph.index and self.graph.index.version):
+                with suppress(RelatixError):
+                    return write()
+            self.refresh(progress)
+        return write()
 
     def follow_all(self) -> None:
         """Look again for all lost code, as after notes came from another checkout."""

@@ -14,6 +14,7 @@ from relatix.memory.markdown import markdown_lines
 from relatix.memory.recall import recall
 from relatix.memory.records import Fact, get_memory, hidden_ids
 from relatix.operations.memory import EDIT_MEMORY, SEARCH_MEMORY, added_heading
+from relatix.store.index_store import IndexStore
 
 
 def test_only_unambiguous_names_are_linked_and_an_ambiguous_about_is_refused(shop):
@@ -242,3 +243,11 @@ def test_a_successor_takes_over_anchors_besides_those_it_names_and_absent_ones_t
     git(shop.root, "checkout", ".")
     ids = ["cart.py::Cart.total", "cart.py::tax", "order.py::Order.total"]
     assert shop.anchors() == dict.fromkeys(ids, "fresh")
+
+
+def test_the_command_saves_while_another_process_indexes(shop, run_relatix):
+    shop.workspace.refresh()
+    (shop.root / "new.py").write_text("def new():\n    pass\n")
+    with IndexStore(shop.root).work_lease():
+        run_relatix("memory", "add", "Flat", "--about", "tax", cwd=shop.root)
+    assert shop.anchors() == {"cart.py::tax": "fresh"}
