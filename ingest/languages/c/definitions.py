@@ -20,6 +20,7 @@ _WRAPPERS = frozenset(
 )
 _RECORDS = ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier")
 _MACRO_CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
+_IS_MACRO_CALL = re.compile(_MACRO_CALL.pattern.encode(), re.DOTALL).fullmatch
 _MAX_LABEL_LENGTH = 120
 
 
@@ -46,7 +47,7 @@ class CWalker(ExpressionWalker):
         self._defined_at: dict[str, int] = {}
         self._scanned: set[int] = set()
         self.read_directives()
-        self.visit(root)
+        self.visit_in_turn(root)
         self._scan_set_aside(0, len(self.source))
 
     def fresh_space(self, symbol: str) -> str:
@@ -57,9 +58,7 @@ class CWalker(ExpressionWalker):
         first, last = (bisect_left(self._set_aside, (at, b"")) for at in (start, end))
         for position, code in self._set_aside[first:last]:
             # Outside a function, a branch that was set aside holds heads and not calls.
-            is_macro = code.count(b"(") == code.count(b")") and _MACRO_CALL.fullmatch(
-                str(code)[2:-1]
-            )
+            is_macro = code.count(b"(") == code.count(b")") and _IS_MACRO_CALL(code)
             if position not in self._scanned and (self.in_function or is_macro):
                 self._scanned.add(position)
                 self.scan(code, self.line_at(position))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ingest.budgets import MAX_REACHED_HEADERS
 from ingest.languages.c import names
+from ingest.languages.paths import beside, shared_folders
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.values import External, Space, Value
@@ -49,9 +50,8 @@ def _locate(engine: Engine, includer: str, specifier: str) -> str | None:
     while ending.startswith("../"):
         ending = ending[3:]
     paths = engine.remember(("c ending", ending), _ending_in, engine, ending) or ()
-    beside = posixpath.normpath(posixpath.join(posixpath.dirname(includer), written))
-    if is_quoted and beside in paths:
-        return beside
+    if is_quoted and (neighbor := beside(includer, written)) in paths:
+        return neighbor
     is_system = not is_quoted and (written in _STANDARD or written.startswith("sys/"))
 
     def depth_of_root(path: str) -> int:
@@ -64,7 +64,7 @@ def _locate(engine: Engine, includer: str, specifier: str) -> str | None:
     paths = [path for path in paths if path != includer]
     found = best(paths, depth_of_root)
     if not found and not is_system:
-        found = best(paths, lambda path: common_depth(includer, path))
+        found = best(paths, lambda path: shared_folders(includer, path))
     return None if len(found) > 1 else found[0] if found else ""
 
 
@@ -78,16 +78,6 @@ def best(paths: Sequence[str], rank: Callable[[str], int]) -> list[str]:
     ranks = [rank(path) for path in paths]
     top = max([0, *ranks])
     return [path for path, own in zip(paths, ranks, strict=True) if own == top]
-
-
-def common_depth(first: str, second: str) -> int:
-    """How many folders two paths have in common."""
-    depth = 0
-    for ours, theirs in zip(first.split("/")[:-1], second.split("/")[:-1], strict=False):
-        if ours != theirs:
-            break
-        depth += 1
-    return depth
 
 
 def home_of(header: str) -> str:

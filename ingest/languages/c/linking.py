@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from ingest import facts as f
 from ingest.budgets import MAX_NAMESAKE_FILES
 from ingest.languages.c import includes, names
-from ingest.languages.c.includes import best, common_depth
+from ingest.languages.c.includes import best
+from ingest.languages.paths import shared_folders
 from ingest.resolve import members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -115,7 +116,7 @@ def _seen(engine: Engine, file: SourceFile, headers: Sequence[str]) -> list[str]
     homes = {header: includes.home_of(header) for header in headers}
     meant = best(headers, lambda h: len(homes[h]) if file.path.startswith(homes[h]) else -1)
     if not meant and len(headers) == 1:
-        is_near = common_depth(file.path, headers[0]) or not file.language.is_test(headers[0])
+        is_near = shared_folders(file.path, headers[0]) or not file.language.is_test(headers[0])
         return [headers[0]] if is_near else []
     return meant
 
@@ -132,7 +133,7 @@ def _linked(engine: Engine, file: SourceFile, space: str, name: str, meaning: in
         is_contested = any(map(names.is_header, providers))
         prototypes = engine.providers(names.prototype_share(name)) if is_contested else ()
         if is_contested and not _seen(engine, file, prototypes):
-            sources = [path for path in sources if common_depth(file.path, path)]
+            sources = [path for path in sources if shared_folders(file.path, path)]
     if len(sources) > 1:
         sources = _nearest(file, sources) or sources
     if len(sources) > MAX_NAMESAKE_FILES:
@@ -154,7 +155,7 @@ def _nearest(file: SourceFile, sources: list[str]) -> list[str]:
     """Of several definitions, those in the caller's own part of the tree."""
 
     def closeness(path: str) -> int:
-        shared = common_depth(file.path, path)
+        shared = shared_folders(file.path, path)
         below = path.count("/") - shared
         return 2 * shared + (not below) if shared and below <= 1 else -1
 
@@ -178,7 +179,7 @@ def _in_companion(
     elif meaning == f.AS_TYPE:
         stem = _stem(file.path)
         paths = [p for p in engine.providers(names.type_share(space, name)) if _stem(p) == stem]
-        paths = best(paths, lambda path: common_depth(file.path, path))[:1]
+        paths = best(paths, lambda path: shared_folders(file.path, path))[:1]
     else:
         return None
     return members.value_of(engine, _declared_in(engine, paths, space, name, meaning), meaning)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ingest.language import Language
 from ingest.languages.c import C
-from ingest.languages.cpp import methods
+from ingest.languages.cpp import methods, overriding
 from ingest.languages.cpp.definitions import CppWalker
 from ingest.languages.cpp.operators import OPERATORS
 from ingest.resolve.engine import Engine
@@ -46,7 +46,8 @@ class Cpp(C):
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
         super().finish(engine, file, output)
-        methods.add_member_edges(engine, file, output)
+        methods.add_containment(engine, file, output)
+        overriding.add_overrides(engine, file, output)
 
 
 LANGUAGE = Cpp()

@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from ingest import facts as f
@@ -12,9 +13,15 @@ from ingest.languages.c.expressions import first_child
 from ingest.languages.c.names import GLOBAL, NAMESPACE, OVERLOADABLE, name_share
 from ingest.languages.cpp import names
 from ingest.languages.cpp.expressions import CppExpressionWalker
+from ingest.languages.cpp.qualifiers import QualifierKinds
+from ingest.languages.cpp.spelling import spelling
 
-_IS_VIRTUAL = re.compile(rb"\b(?:virtual|override|final)\b").search
 _IS_PURE = re.compile(rb"=\s*0\s*;$").search
+_METHOD_FLAGS = {
+    "const": names.CONST,
+    "final": names.VIRTUAL,
+    "override": names.VIRTUAL | names.OVERRIDE,
+}
 _FIXTURE = re.compile(r"\w*TEST_[FP]\s*\(\s*(\w+)|TYPED_TEST\w*\s*\(\s*(\w+)").match
 
 
@@ -24,9 +31,10 @@ class CppWalker(CppExpressionWalker):
     def walk(self, root: Node) -> None:
         self._template: tuple[int, ...] = ()
         """The parameters of the template that is being declared."""
-        self._known_namespaces: set[str] = set()
+        self._qualifier_kinds = QualifierKinds(self.prepared.text)
         self._is_anonymous = False
-        self._namespace_of: dict[str, str] = {}
+        self._namesakes: dict[tuple[str, bool], dict[str, str]] = {}
+        """For a top-level name and whether it is a type's, its symbol in each namespace."""
         super().walk(root)
 
     # Namespaces.
@@ -38,11 +46,12 @@ class CppWalker(CppExpressionWalker):
         # What an inline namespace holds is also in the one around it.
         is_inline = self.prepared.text.startswith(b"inline", node.start_byte)
         for name in () if is_inline else re.findall(r"\w+", written):
-            self._known_namespaces.add(name)
+            self._qualifier_kinds.namespaces.add(name)
             self.namespace += f"{name}::"
             self.shares.add(name_share(self.namespace, ""))
             self.scope = self.enclose(self.add((NAMESPACE, self.namespace)), self.scope)
-        self.visit(node.child_by_field_name("body"))
+        if body := node.child_by_field_name("body"):
+            self.visit_in_turn(body)
         self.namespace, self.scope, self._is_anonymous = outer
         return UNKNOWN
 
@@ -53,7 +62,7 @@ class CppWalker(CppExpressionWalker):
         written = node.named_children[-1] if node.named_child_count else None
         name = self.simple_name(written)
         if any(word.type == "namespace" for word in node.children):
-            self._known_namespaces.update(re.findall(r"\w+", self.text(written)))
+            self._qualifier_kinds.namespaces.update(re.findall(r"\w+", self.text(written)))
             used = self.named(written, f.TYPE_NAME)
             if self.is_header and not self.in_function:
                 self.publish(Declaration(self.namespace, f.WILDCARD, f.ALIAS, value=used))
@@ -64,12 +73,11 @@ class CppWalker(CppExpressionWalker):
 
     def on_namespace_alias_definition(self, node: Node) -> int:
         name, _, written = self.text(node).removeprefix("namespace").partition("=")
-        target = self.add((NAMESPACE, GLOBAL)) if written.strip().startswith("::") else None
-        for part in re.findall(r"\w+", written):
-            is_first = target is None
-            target = self.member(target, part, f.TYPE_MEMBER) if target else UNKNOWN
-            target = self.name(part, f.TYPE_NAME) if is_first else target
-        self._alias(name.strip(), target or UNKNOWN)
+        first, *rest = (part.strip(" \t\n;") for part in written.split("::"))
+        target = self.name(first, f.TYPE_NAME) if first else self.add((NAMESPACE, GLOBAL))
+        for part in rest:
+            target = self.member(target, part, f.TYPE_MEMBER)
+        self._alias(name.strip(), target)
         return UNKNOWN
 
     def _alias(self, name: str, target: int) -> None:
@@ -92,9 +100,32 @@ class CppWalker(CppExpressionWalker):
         unrelated: bool = False,
     ) -> str:
         """Ids leave namespaces out, so a namesake in another one is told apart."""
-        if not parent and self._namespace_of.setdefault(text, self.namespace) != self.namespace:
-            unrelated = True
-        return super().define_at(text, type, parent, node, name, kind, unrelated=unrelated)
+        if parent or unrelated:
+            return super().define_at(text, type, parent, node, name, kind, unrelated=unrelated)
+        by_namespace = self._namesakes.setdefault((text, type == "class"), {})
+        own = by_namespace.get(self.namespace)
+        follows_specialization = type == "class" and text in self.symbols
+        unrelated = own is None and (bool(by_namespace) or follows_specialization)
+        symbol = super().define_at(own or text, type, "", node, name, kind, unrelated=unrelated)
+        self.symbols[symbol].name = text
+        return by_namespace.setdefault(self.namespace, symbol)
+
+    def _define_qualified(
+        self, text: str, type: str, qualifiers: list[str], node: Node, name: Node, kind: str = ""
+    ) -> str:
+        """Define `a::B::text` under `B`, as if it stood in namespace `a`."""
+        outer = self.namespace
+        count = self._qualifier_kinds.count_namespaces(qualifiers, outer)
+        self.namespace = _space_in(outer, qualifiers[:count])
+        if classes := qualifiers[count:]:
+            classes[0] = self._namesakes.get((classes[0], True), {}).get(self.namespace, classes[0])
+            type = "method" if type == "function" else type
+        is_specialization = type == "class" and self.text(name).endswith(">")
+        symbol = self.define_at(
+            text, type, ".".join(classes), node, name, kind, unrelated=is_specialization
+        )
+        self.namespace = outer
+        return symbol
 
     # Templates.
 
@@ -139,7 +170,7 @@ class CppWalker(CppExpressionWalker):
         function = Declaration(self.namespace, text, f.FUNCTION, flags=OVERLOADABLE, meanings=VALUE)
         outer, mark = self.scope, self.locals.mark()
         if self.record is not None:
-            self._member(node, name, function, is_defined=True)
+            self._member(node, name, function)
         elif qualifiers:
             self._out_of_line(node, name, function, qualifiers)
         else:
@@ -152,50 +183,39 @@ class CppWalker(CppExpressionWalker):
             function.value = function.value or self.returned
         if self.record is None and (qualifiers or not self.is_header):
             function.required = 0  # Default arguments stand in the prototype.
+        if self.record is None and qualifiers:
+            self._publish_in_namespace(function, text, qualifiers)
         self.scope = outer
         self.locals.undo(mark)
 
-    def _member(self, node: Node, name: Node, method: Declaration, is_defined: bool) -> None:
+    def _member(self, node: Node, name: Node, method: Declaration) -> None:
         assert self.record is not None
-        body = node.child_by_field_name("body")
-        head = self.prepared.text[node.start_byte : body.start_byte if body else node.end_byte]
-        owner = self.record.symbol
-        if owner and ((is_defined and body is not None) or _IS_PURE(head)):
+        owner, has_body = self.record.symbol, node.child_by_field_name("body") is not None
+        if owner and (has_body or _IS_PURE(self.prepared.text, *node.byte_range)):
             method.symbol = self.define_at(method.name, "method", owner, node, name)
         if names.member_key(self.record.body, "") == f"{method.name}::":
             method.name = names.CONSTRUCTOR
         method.space = self.record.body
-        method.flags = names.VIRTUAL if _IS_VIRTUAL(head) else 0
+        method.flags = names.VIRTUAL if self.has_word(node, b"virtual") else 0
         self.declare(method)
 
     def _out_of_line(
         self, node: Node, name: Node, function: Declaration, qualifiers: list[Node]
     ) -> None:
-        """`A::B::f`. Only this file can say which qualifiers are namespaces, so it goes by those
-        that it names, and by the custom that they are in lower case before a class that is not."""
         texts = [self.simple_name(qualifier) for qualifier in qualifiers]
         owner = self._enter(qualifiers)
-        classes = list(texts)
-        while classes and (
-            (classes[0] in self._known_namespaces and classes[0] != function.name.lstrip("~"))
-            or (classes[0][:1].islower() and classes[-1][:1].isupper())
-        ):
-            del classes[0]
-        kind = "method" if classes else "function"
-        function.symbol = self.define_at(function.name, kind, ".".join(classes), node, name)
-        if not classes or texts[-1].islower():
-            space = self.namespace + "".join(f"{text}::" for text in texts)
-            if not classes:
-                function.space = space
-                self.publish(function)
-                return
-            flags = OVERLOADABLE | f.VARIADIC
-            self.publish(Declaration(space, function.name, f.FUNCTION, function.symbol, 0, flags))
+        function.symbol = self._define_qualified(function.name, "function", texts, node, name)
         member = names.CONSTRUCTOR if function.name == texts[-1] else function.name
         function.space, function.name = names.OUT_OF_LINE, names.member_key(texts[-1], member)
         function.bases = (owner,)
         self.locals.declare("this", self.pointer_to(owner))
         self.declare(function)
+
+    def _publish_in_namespace(self, member: Declaration, name: str, qualifiers: list[Node]) -> None:
+        """Only other files prove whether `a` is a class, so `a::f` is offered in both ways."""
+        texts = [self.simple_name(qualifier) for qualifier in qualifiers]
+        space = _space_in(self.namespace, texts)
+        self.publish(replace(member, space=space, name=name, bases=()))
 
     def _enter(self, qualifiers: list[Node]) -> int:
         """Put each qualifier's members in scope, and return an instance of the last."""
@@ -222,6 +242,20 @@ class CppWalker(CppExpressionWalker):
         function.value = self.trailing_result(declared.function) or declared.value
         if "..." in self.text(declared.function.child_by_field_name("parameters")):
             function.flags |= f.VARIADIC
+        if function.space != self.namespace:
+            # A method's parameters have no names to call them by, so the field holds their types.
+            spelled = [self._spelled(name, parameter) for name, _, parameter in parameters]
+            function.parameter_names = tuple(spelled)
+            for word in declared.function.named_children[2:]:
+                function.flags |= _METHOD_FLAGS.get(self.text(word), 0)
+
+    def _spelled(self, name: str, parameter: Node) -> str:
+        declarator = parameter.child_by_field_name("declarator")
+        split = declarator.start_byte if declarator else parameter.end_byte
+        text = self.prepared.text
+        specifiers = text[parameter.start_byte : split].partition(b"=")[0]
+        marks = text[split : (declarator or parameter).end_byte]
+        return spelling(specifiers.decode(errors="replace"), marks.decode(errors="replace"), name)
 
     def function_parts(self, node: Node) -> None:
         for part in node.named_children:
@@ -245,7 +279,7 @@ class CppWalker(CppExpressionWalker):
             super().prototype(node, declared)
             return
         method = Declaration("", self.simple_name(declared.name), f.FUNCTION, meanings=VALUE)
-        self._member(node, declared.name, method, is_defined=False)
+        self._member(node, declared.name, method)
         mark, outer, first_use = self.locals.mark(), self.owner, len(self.uses)
         self.owner = method.symbol or outer
         self.signature(node, method)
@@ -293,25 +327,26 @@ class CppWalker(CppExpressionWalker):
         declaration.type_parameters = self._take_template()
         text = declaration.name = self.simple_name(name)
         qualifiers = [self.simple_name(qualifier) for qualifier in _qualifiers(name)]
-        parent = self.record.symbol if self.record else ".".join(qualifiers)
-        if self.text(name).endswith(">"):
-            # A specialization has members of its own, and no name leads to it.
-            declaration.symbol = self.define_at(
-                text, "class", parent, node, name, kind, unrelated=True
-            )
-            declaration.space = self.fresh_space("<specialization>")
-        elif self.record is not None:
+        is_specialization = self.text(name).endswith(">")
+        if self.record is not None:
             declaration.space = self.record.body
-            if parent:
-                declaration.symbol = self.define_at(text, "class", parent, node, name, kind)
-        elif qualifiers:
-            declaration.symbol = self.define_at(text, "class", parent, node, name, kind)
+            if parent := self.record.symbol:
+                declaration.symbol = self.define_at(
+                    text, "class", parent, node, name, kind, unrelated=is_specialization
+                )
+        elif qualifiers or is_specialization:
+            declaration.symbol = self._define_qualified(text, "class", qualifiers, node, name, kind)
             declaration.space = self.fresh_space("<nested>")
-            key, itself = names.member_key(parent, text), self.declared(declaration, f.TYPE_MEMBER)
-            self.declare(Declaration(names.OUT_OF_LINE, key, f.ALIAS, value=itself))
         else:
             super().place_type(declaration, node, name, kind)
             return
+        if is_specialization:
+            # It has members of its own, and no name leads to it.
+            declaration.space = self.fresh_space("<specialization>")
+        elif self.record is None:
+            itself = self.declared(declaration, f.TYPE_MEMBER)
+            key = names.member_key(qualifiers[-1], text)
+            self.declare(Declaration(names.OUT_OF_LINE, key, f.ALIAS, value=itself))
         self.declare(declaration)
 
     def record_type(self, node: Node, name: Node | None, whole: Node) -> int:
@@ -342,6 +377,10 @@ class CppWalker(CppExpressionWalker):
         self.scope = self.enclose(itself, self.scope)
         super().record_body(node, body, itself)
         self.locals.undo(mark)
+
+
+def _space_in(outer: str, namespaces: list[str]) -> str:
+    return outer + "".join(f"{name}::" for name in namespaces)
 
 
 def _qualifiers(name: Node | None) -> list[Node]:

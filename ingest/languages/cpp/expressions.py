@@ -104,8 +104,7 @@ class CppExpressionWalker(CWalker):
         return self.use(f.REFERENCES, field, node.end_point[0] + 1)
 
     def on_primitive_type(self, node: Node) -> int:
-        """They convert to one another, so for choosing an overload they are all alike."""
-        return self.add((f.EXTERNAL, "built-in"))
+        return self.add((f.EXTERNAL, names.BUILT_IN))
 
     on_sized_type_specifier = on_number_literal = on_true = on_false = on_primitive_type
     on_placeholder_type_specifier = on_static_assert_declaration = Walker.skip

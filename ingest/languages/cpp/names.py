@@ -14,7 +14,11 @@ DEFAULT_CONSTRUCTED = "default"
 INITIALIZED = "initialized"
 
 VIRTUAL = FIRST_CPP_FLAG
+OVERRIDE = VIRTUAL * 2  # the word is written
+CONST = VIRTUAL * 4
 
+BUILT_IN = "built-in"
+"""Every primitive type, since they convert to one another."""
 CONSTRUCTOR = "<constructor>"
 OUT_OF_LINE = f"{SHARED}cpp-members"
 """Members that are defined outside their class. Each has that class as its base."""

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from ingest import facts as f
 from ingest.facts import Expression
 from ingest.languages.c.names import NAMESPACE
-from ingest.languages.cpp import methods, names
+from ingest.languages.cpp import names
+from ingest.languages.cpp.methods import Method, definitions
 from ingest.languages.cpp.namespaces import Namespace
 from ingest.resolve import calls, members
 from ingest.resolve.calls import Site
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from ingest.language import Operator
 
 _MAX_ARROWS = 4
-_BUILT_IN = External("built-in")
+_BUILT_IN = External(names.BUILT_IN)
 
 
 class Pointer(Value, frozen=True):
@@ -120,7 +121,7 @@ def _defined(engine: Engine, function: Function, site: Site, how: str) -> list[V
     is_too_many = count > len(declaration.parameters) and not declaration.flags & f.VARIADIC
     if how != names.NAMED and (count < declaration.required or is_too_many):
         return []
-    return [Function(one) for one in methods.definitions(engine, entity, chosen.number)]
+    return [Function(one) for one in definitions(engine, Method(entity, chosen.number))]
 
 
 OPERATORS: dict[int, Operator] = {

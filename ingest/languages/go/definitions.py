@@ -12,7 +12,8 @@ from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.go import names
 from ingest.languages.go.constraints import constraint_of
 from ingest.languages.go.statements import StatementWalker
-from ingest.walker import Walker, line_of
+from ingest.languages.syntax import parts_of
+from ingest.walker import Walker, children_in_turn, line_of
 
 _LIKELY_NAME = re.compile(r"(?:go[-.])?(\w+)(?:[-.]go)?(?:[./]v\d+)?$")
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
@@ -30,7 +31,7 @@ class GoWalker(StatementWalker):
             self.visit(node)
 
     def _enter_package(self, root: Node) -> None:
-        clause = next((n for n in _one_at_a_time(root) if n.type == "package_clause"), None)
+        clause = next((n for n in children_in_turn(root) if n.type == "package_clause"), None)
         package = self.text(clause).removeprefix("package").strip()
         constraint = constraint_of(self.path, self.source[: clause.start_byte if clause else 0])
         self._package = names.package_space(posixpath.dirname(self.path))
@@ -51,7 +52,7 @@ class GoWalker(StatementWalker):
         """The children, each with `_doc` set to the comment just above it, or else the group's."""
         group_doc, previous = self._doc, None
         comments: list[Node] = []
-        for child in _one_at_a_time(parent):
+        for child in children_in_turn(parent):
             if comments and previous and child.start_point[0] > previous.end_point[0] + 1:
                 comments = []
             if child.type != "comment":
@@ -102,7 +103,7 @@ class GoWalker(StatementWalker):
 
     def on_method_declaration(self, node: Node) -> int:
         name, receivers = node.child_by_field_name("name"), node.child_by_field_name("receiver")
-        receiver = next(iter(_parameter_nodes(receivers)), None)
+        receiver = next(iter(parts_of(receivers)), None)
         written = receiver and receiver.child_by_field_name("type")
         if name is None or receiver is None or written is None:
             return self.visit_children(node)
@@ -152,12 +153,12 @@ class GoWalker(StatementWalker):
         self.owner, self.block_variables = function.symbol or self.owner, set()
         mark = self.locals.mark()
         function.type_parameters = self._type_parameters(node, function.symbol)
-        written = _parameter_nodes(node.child_by_field_name("parameters"))
+        written = parts_of(node.child_by_field_name("parameters"))
         parameters = self._parameters(written)
         function.parameters = tuple([value for _, value in parameters])
         result = node.child_by_field_name("result")
         if result is not None and result.type == "parameter_list":
-            results = self._parameters(_parameter_nodes(result))
+            results = self._parameters(parts_of(result))
         else:
             results = [("", self.visit(result))]
         types = [value for _, value in results]
@@ -188,7 +189,7 @@ class GoWalker(StatementWalker):
             return ()
         written = [
             (self.text(name), parameter.child_by_field_name("type"))
-            for parameter in _parameter_nodes(listed)
+            for parameter in parts_of(listed)
             for name in parameter.children_by_field_name("name")
         ]
         for name, _ in written:
@@ -369,20 +370,6 @@ class GoWalker(StatementWalker):
             for key in [max(keys, key=len)] if keys else embedded_names:
                 self.declare(Declaration(names.INTERFACES, key, f.ALIAS, value=itself))
         return embedded
-
-
-def _one_at_a_time(parent: Node) -> Iterator[Node]:
-    """Its named children. `named_children` would keep all that is visited below them alive."""
-    cursor = parent.walk()
-    is_on_child = cursor.goto_first_child()
-    while is_on_child:
-        if (child := cursor.node) and child.is_named:
-            yield child
-        is_on_child = cursor.goto_next_sibling()
-
-
-def _parameter_nodes(parameters: Node | None) -> list[Node]:
-    return [node for node in parameters.named_children if not node.is_extra] if parameters else []
 
 
 def _simple_name(written_type: str) -> str:
