@@ -11,7 +11,7 @@ import msgspec
 from relatix.errors import UsageError
 from relatix.memory.recall import Recalled, recall, recall_lines
 from relatix.operations.operation import Operation
-from relatix.operations.paging import Cursor, Limit, Page, paginate, within_ceiling
+from relatix.operations.paging import Cursor, Limit, Page, cursor_offset, paginate, within_ceiling
 
 if TYPE_CHECKING:
     from relatix.graph import GraphView
@@ -25,7 +25,7 @@ RowT = TypeVar("RowT")
 DEFAULT_ROWS = 20
 STOPPED = (
     "The walk stopped early: the totals are lower bounds, and the last command runs the whole "
-    "suite. Give a depth to walk on."
+    "suite. Give a higher limit or a depth to walk on."
 )
 _SECTIONS = ("changed", "affected", "tests", "commands")
 _SECTION_CHARACTERS = 4500
@@ -90,7 +90,6 @@ def impact(
     from relatix.queries.impact.analysis import analyse
     from relatix.queries.impact.commands import Projects
     from relatix.queries.impact.selection import target_id
-    from relatix.queries.services import Services
 
     section, _, offset = (arguments.cursor or "").partition(":")
     if arguments.cursor and section not in _SECTIONS:
@@ -113,12 +112,13 @@ def impact(
         return _reached(view, test[1]._replace(id=target_id(test[0])), service_of)
 
     view = workspace.graph.view()
-    found = analyse(workspace, view, arguments.symbols, arguments.base, arguments.depth)
-    service_of = Services(view).holding
+    wanted = cursor_offset(offset) + arguments.limit + 1
+    found = analyse(workspace, view, arguments.symbols, arguments.base, arguments.depth, wanted)
+    service_of = found.services.holding
     changed = [Changed(*edit) for edit in found.edits]
     changed += (Changed(path, "unread") for path in found.unread)
     tests = list(found.tests.items())
-    every = commands(found.tests, whole=not found.complete)
+    every = commands(found.tests) if found.complete else commands(found.suites, whole=True)
     nearest = [] if section else commands(_nearest(found.tests, found.complete))
     affected = page("affected", found.affected, lambda step: _reached(view, step, service_of))
     services = Counter(service_of(step.id) for step in found.affected)

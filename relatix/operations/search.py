@@ -69,7 +69,7 @@ def _run(workspace: Workspace, arguments: SearchArguments) -> Found:
 def _hit(view: GraphView, node_id: str) -> Hit:
     from relatix.graph import Node
     from relatix.queries.drawing import drawn
-    from relatix.queries.overview.scope import is_test
+    from relatix.queries.links import is_test
 
     node = view.node(node_id) or Node(node_id, "", {})
     shown, summary = drawn(node), node.props.get("doc", "")

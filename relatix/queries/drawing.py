@@ -6,6 +6,8 @@ import msgspec
 
 from relatix.graph import Edge, GraphView, Node
 
+_LINE_DIGITS = 9
+
 
 class DrawnNode(msgspec.Struct, frozen=True):
     id: str
@@ -59,11 +61,14 @@ def drawn(node: Node) -> DrawnNode:
 
 def number_prop(node: Node, name: str) -> int | None:
     """A line number among the props, where a note may have put any text."""
-    return next(iter(line_numbers(node.props.get(name, ""))), None)
+    text = node.props.get(name, "")
+    return int(text) if text.isdecimal() and len(text) <= _LINE_DIGITS else None
 
 
 def line_numbers(lines: str) -> list[int]:
-    return [int(line) for line in lines.split(",") if line.isdecimal() and len(line) < 10]
+    return [
+        int(line) for line in lines.split(",") if line.isdecimal() and len(line) <= _LINE_DIGITS
+    ]
 
 
 def _edge_record(graph: GraphView, edge: DrawnEdge) -> Edge:

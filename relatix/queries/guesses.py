@@ -63,7 +63,7 @@ def _guesses(
     for caller in callers:
         for name, lines in graph.unresolved_calls(caller):
             for target in targets(name):
-                if language_check(graph, target)(file_of(caller)):
+                if language_check(graph, target.props.get("language", ""))(file_of(caller)):
                     yield caller, Hop(target.id, "out", "calls", lines, True)
 
 

@@ -1,7 +1,6 @@
 """The hops that lead from a node: stored edges, the flow of control, and what is only possible."""
 
 from collections.abc import Callable, Collection, Iterable
-from functools import cache
 from itertools import groupby
 from operator import attrgetter
 from typing import Literal
@@ -100,23 +99,17 @@ def possible_callers(graph: GraphView, node: Node, proven: Collection[str] = ())
     """Who may reach the node through a stored callable or an unresolved call of its name."""
     hops = {hop.far: hop for hop in possible_hops(graph, node.id, "in")}
     if node.type in (*CALLABLE_TYPES, "class"):
-        can_call = language_check(graph, node)
+        can_call = language_check(graph, node.props.get("language", ""))
         for caller, lines, _ in graph.unresolved_callers(node.props.get("name", "")):
             if caller not in proven and caller not in hops and can_call(file_of(caller)):
                 hops[caller] = Hop(caller, "in", "calls", lines, True)
     return [hop for caller, hop in hops.items() if caller not in proven]
 
 
-def language_check(graph: GraphView, node: Node) -> Callable[[str], bool]:
-    """Tells whether a file's language can call the node, or be called by it."""
-    language = node.props.get("language", "")
+def language_check(graph: GraphView, language: str) -> Callable[[str], bool]:
+    """Tells whether a file's code can call code in `language`."""
     family = next((family for family in _FAMILIES if language in family), {language})
-
-    @cache
-    def same_family(path: str) -> bool:
-        return _indexed_prop(graph, path, "language") in family
-
-    return same_family
+    return lambda path: _indexed_prop(graph, path, "language") in family
 
 
 def in_reading_order(graph: GraphView, hops: Iterable[Hop]) -> tuple[list[Hop], list[Hop]]:
@@ -127,24 +120,30 @@ def in_reading_order(graph: GraphView, hops: Iterable[Hop]) -> tuple[list[Hop], 
 
     def position(hop: Hop) -> tuple[int, int]:
         lines = _indexed_prop(graph, hop.far, "line") if hop.label == "contains" else hop.lines
-        return label_rank(hop.label)[0], min(line_numbers(lines or ""), default=0)
+        return label_rank(hop.label)[0], min(line_numbers(lines), default=0)
 
     ordered = sorted(hops, key=attrgetter("far"))
     if ordered and ordered[0].side == "out":
         ordered.sort(key=position)
     product: list[Hop] = []
     tests: list[Hop] = []
-    for path, run in groupby(ordered, lambda hop: hop.far.partition("::")[0]):
-        if _indexed_prop(graph, path, "test") == "true":
+    for path, run in groupby(ordered, lambda hop: file_of(hop.far)):
+        if is_test(graph, path):
             tests += run
         else:
             for hop in run:
-                (tests if _indexed_prop(graph, hop.far, "test") == "true" else product).append(hop)
+                (tests if is_test(graph, hop.far) else product).append(hop)
     return product, tests
 
 
 def file_of(node_id: str) -> str:
     return node_id.partition("::")[0]
+
+
+def is_test(graph: GraphView, node_id: str) -> bool:
+    """Whether it is indexed test code. A route has no such prop, and is what its file is."""
+    mark = _indexed_prop(graph, node_id, "test") or _indexed_prop(graph, file_of(node_id), "test")
+    return mark == "true"
 
 
 def is_memory(graph: GraphView, node_id: str) -> bool:
@@ -154,9 +153,8 @@ def is_memory(graph: GraphView, node_id: str) -> bool:
     return note is not None and note.type == MEMORY_TYPE
 
 
-def _indexed_prop(graph: GraphView, node_id: str, name: str) -> str | None:
-    row = graph.index.node(node_id) if graph.index else None
-    return row[1].get(name) if row else None
+def _indexed_prop(graph: GraphView, node_id: str, name: str) -> str:
+    return graph.index.prop(node_id, name) if graph.index else ""
 
 
 def _hops(edges: list[Edge], side: Side, *, possible: bool = False) -> list[Hop]:

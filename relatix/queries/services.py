@@ -1,17 +1,13 @@
 """Which service a file belongs to: the one whose `path` is its nearest folder."""
 
 import posixpath
-from functools import lru_cache
 
 from relatix.graph import GraphView
-from relatix.store.index_reader import IndexReader
 
 
 class Services:
     def __init__(self, view: GraphView) -> None:
-        indexed = _indexed(view.index, view.index.version) if view.index else ()
-        ids = {*indexed, *(node.id for node in GraphView(view.notes, None).find("service"))}
-        self.nodes = [node for node in view.nodes(sorted(ids)) if node]
+        self.nodes = view.find("service")
         self._ids = {node.id for node in self.nodes}
         self._by_folder = {
             posixpath.normpath(node.props["path"] or "."): node.id
@@ -33,9 +29,3 @@ class Services:
                 return self._by_folder.get(path, "")
             path = path.rpartition("/")[0] or "."
         return ""
-
-
-@lru_cache(maxsize=1)
-def _indexed(index: IndexReader, _version: str) -> list[str]:
-    """Kept, because finding them passes every module that the project imports."""
-    return list(index.ids_of_type("service"))

@@ -1,15 +1,13 @@
 """The source of indexed code, numbered, and an outline where it is too long to quote."""
 
-import os
-import stat
 from pathlib import Path
 
 import msgspec
 
 from relatix.graph import GraphView, Node
-from relatix.limits import MAX_FILE_BYTES
 from relatix.queries.drawing import drawn, number_prop
 from relatix.queries.links import file_of
+from relatix.queries.project_files import read_inside
 from relatix.queries.spans import spans_in
 from relatix.queries.wording import shortened
 
@@ -54,7 +52,7 @@ class Sources:
         if path not in self._files:
             index = self._graph.index
             indexed = index is not None and index.node_type(path) == "file"
-            data = _read_inside(self._root, path) if indexed and self._root else b""
+            data = read_inside(self._root, path) if indexed and self._root else None
             self._files[path] = decode(data).removesuffix("\n").split("\n") if data else []
         return self._files[path]
 
@@ -99,17 +97,3 @@ def dedented(lines: list[SourceLine]) -> list[SourceLine]:
 
 def _indentation(text: str) -> int:
     return len(text) - len(text.lstrip())
-
-
-def _read_inside(root: Path, path: str) -> bytes:
-    """Nothing if the file has become a link out of the root, a pipe or unreadable."""
-    real = os.path.realpath(root / path)
-    if not real.startswith(os.path.join(os.path.realpath(root), "")):
-        return b""
-    try:
-        status = os.stat(real)
-        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
-            return b""
-        return Path(real).read_bytes()
-    except OSError:
-        return b""

@@ -240,6 +240,36 @@ def test_in_a_large_graph_the_walk_stops_once_it_sees_too_many_possible_nodes(
     assert project.ask(IMPACT, symbols=["A.save"], depth=9).complete
 
 
+def test_a_stopped_walk_pages_on_and_runs_the_suites_that_lie_beyond_its_page(
+    open_project, monkeypatch
+):
+    proven = "".join(f"def test_{number}(): A().save()\n" for number in range(5))
+    project = open_project(
+        {
+            "api/setup.cfg": "",
+            "api/a.py": "class A:\n    def save(self): pass\n",
+            "api/b.py": "".join(f"def use_{number}(it): it.save()\n" for number in range(9)),
+            "api/test_a.py": f"from a import A\n{proven}",
+            "web/setup.cfg": "",
+            "web/test_web.py": "def test_it(it): it.save()\n",
+        }
+    )
+    monkeypatch.setattr("relatix.queries.impact.reach.LARGE_GRAPH_FUNCTIONS", 1)
+    monkeypatch.setattr("relatix.queries.impact.reach.MAX_POSSIBLE_IN_LARGE_GRAPH", 9)
+    first = project.ask(IMPACT, symbols=["A.save"], limit=2)
+    assert (first.complete, first.possible_tests) == (False, 0)
+    assert first.commands.rows == [f"(cd {name} && python -m pytest)" for name in ("api", "web")]
+    second = project.ask(IMPACT, symbols=["A.save"], limit=2, cursor=first.affected.cursor)
+    pages = [row.name for row in first.affected.rows + second.affected.rows]
+    assert pages == ["use_0", "use_1", "use_2", "use_3"]
+
+
+def test_a_use_outside_any_function_belongs_to_the_symbol_on_its_line(open_project):
+    source = "def make(): pass\nA = make()\nB = 1\ndef a(): return A\ndef b(): return B\n"
+    found = open_project({"a.py": source}).ask(IMPACT, symbols=["make"])
+    assert rows(found.affected) == {"A": (1, "calls", False), "a": (2, "references", False)}
+
+
 def test_crosses_from_a_handler_to_the_clients_of_its_route(open_project):
     project = open_project(
         {

@@ -1,18 +1,19 @@
 """The whole of an impact question: the changes, what they reach, and the tests among that."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from relatix.errors import UsageError
 from relatix.graph import GraphView, Node
-from relatix.limits import MAX_IMPACT_SYMBOLS
+from relatix.limits import MAX_IMPACT_SYMBOLS, MAX_POSSIBLE_IN_LARGE_GRAPH
 from relatix.queries.impact.commands import Target
 from relatix.queries.impact.dependents import CONTAINS, MAY_CALL, dependents_in
 from relatix.queries.impact.edits import Edit
 from relatix.queries.impact.instances import feasible_tests
 from relatix.queries.impact.reach import Reach, Step, reach
+from relatix.queries.links import file_of, is_test
 from relatix.queries.names import resolve_name
-from relatix.queries.overview.scope import is_test
 from relatix.queries.services import Services
 from relatix.store.index_reader import IndexReader
 from relatix.workspace import Workspace
@@ -25,6 +26,9 @@ class Analysis(NamedTuple):
     """Product code and users' own nodes."""
     tests: dict[Target, Step]
     complete: bool
+    suites: list[Target]
+    """If the walk is not complete, a test of each suite that it came upon."""
+    services: Services
 
 
 def analyse(
@@ -33,25 +37,33 @@ def analyse(
     symbols: Sequence[str] = (),
     base: str | None = None,
     depth: int | None = None,
+    wanted: int = MAX_POSSIBLE_IN_LARGE_GRAPH,
 ) -> Analysis:
-    """With neither `symbols` nor `base`, the change is what is not yet committed."""
+    """With neither `symbols` nor `base`, the change is what is not yet committed.
+
+    A walk that cannot be completed stops once it has `wanted` possible nodes.
+    """
     if len(symbols) > MAX_IMPACT_SYMBOLS:
         raise UsageError(
             f"symbols has {len(symbols):,} entries; give at most {MAX_IMPACT_SYMBOLS}."
         )
+    services = Services(view)
     named = {node.id: node for node in (resolve_name(view, s, workspace.root) for s in symbols)}
     edits = [Edit(node_id, "named") for node_id in named]
-    starts = [_change(part) for node in named.values() for part in _with_parts(view, node)]
+    starts = [
+        _change(part) for node in named.values() for part in _with_parts(view, services, node)
+    ]
     unread: list[str] = []
     if base is not None or not symbols:
         changed, more, unread = _from_git(workspace, view, base)
         edits += changed
         starts += more
 
-    reached = reach(view, starts, depth)
+    reached = reach(view, services, starts, depth, wanted)
     affected = [step for step in reached.steps if step.reason and not is_test(view, step.id)]
     tests = _tests(view.index, reached, starts) if view.index else {}
-    return Analysis(edits, unread, affected, tests, reached.complete)
+    suites = [] if reached.complete else _suites(view, services, [*tests], reached.beyond)
+    return Analysis(edits, unread, affected, tests, reached.complete, suites, services)
 
 
 def _tests(index: IndexReader, reached: Reach, starts: list[Step]) -> dict[Target, Step]:
@@ -63,17 +75,34 @@ def _tests(index: IndexReader, reached: Reach, starts: list[Step]) -> dict[Targe
     return feasible_tests(index, reached, starts, tests) if reached.complete else tests
 
 
+def _suites(
+    view: GraphView, services: Services, tests: list[Target], beyond: list[str]
+) -> list[Target]:
+    """`tests`, and one from `beyond` for each service and kind of file that they leave out."""
+
+    @cache
+    def suite(path: str) -> tuple[str, str]:
+        return services.holding(path), path.rpartition(".")[2]
+
+    known = {suite(test.path) for test in tests}
+    for node_id in beyond:
+        if view.index and (own := suite(file_of(node_id))) not in known:
+            for target in dependents_in(view.index).targets(node_id)[:1]:
+                known.add(own)
+                tests.append(target)
+    return tests
+
+
 def _change(node_id: str) -> Step:
     return Step(False, 0, node_id, "", "", "")
 
 
-def _with_parts(view: GraphView, node: Node) -> Iterator[str]:
+def _with_parts(view: GraphView, services: Services, node: Node) -> Iterator[str]:
     """To name a class, a file or a service is to name all that it holds."""
     yield node.id
     if view.index and node.type in ("file", "class"):
         yield from view.index.ids_with_prefix(node.id + ("::" if node.type == "file" else "."))
     elif view.index and node.type == "service" and "path" in node.props:
-        services = Services(view)
         inside = view.index.ids_with_prefix(node.props["path"].removeprefix(".").strip("/"))
         yield from (part for part in inside if services.holding(part) == node.id)
 

@@ -14,9 +14,9 @@ from ingest.text import decode
 from relatix.errors import RelatixError, UsageError
 from relatix.graph import GraphView, Node
 from relatix.indexing.indexer import Indexer
-from relatix.indexing.sources import read_source
 from relatix.queries.impact.edits import Edit, Version, edits_between
 from relatix.queries.impact.git import Repository
+from relatix.queries.project_files import read_inside
 from relatix.store import index_layout as layout
 from relatix.store.index_reader import IndexReader
 from relatix.store.rows import Overlay
@@ -40,7 +40,7 @@ def changes_since(root: Path, indexer: Indexer, view: GraphView, base: str | Non
     unread = []
     for path, old in _earlier_contents(root, index, base):
         indexed, present = path in view, os.path.lexists(root / path)
-        new = read_source(str(root), path).data if present and _is_inside(root, path) else None
+        new = read_inside(root, path)
         if old is not None and new is not None and (old == new or decode(old) == decode(new)):
             continue
         if classify(path) != "source" or (present and not indexed):
@@ -98,10 +98,6 @@ def _earlier_contents(
         for path, blob in blobs.items():
             printable = os.fsencode(f"{folder}/{path}".lstrip("/")).decode(errors="replace")
             yield printable, contents.get(blob or "")
-
-
-def _is_inside(root: Path, path: str) -> bool:
-    return (root / path).parent.resolve().is_relative_to(root.resolve())
 
 
 def _extracted(indexer: Indexer, path: str, data: bytes) -> Extraction:

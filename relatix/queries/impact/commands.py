@@ -10,7 +10,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from relatix.limits import MAX_FILE_BYTES, MAX_TEST_COMMAND_CHARACTERS
+from relatix.limits import MAX_TEST_COMMAND_CHARACTERS
+from relatix.queries.project_files import read_inside
 
 _PYTHON_MANIFESTS = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "setup.py")
 _OTHER_HOMES = (".git", "Pipfile", "requirements.txt")
@@ -38,7 +39,9 @@ class _Runner(NamedTuple):
     everything: tuple[str, ...] = ()
 
 
-def _command(runner: _Runner, spellings: Iterable[list[str]]) -> str:
+def _command(runner: _Runner, targets: list[Target]) -> str:
+    """The narrowest spelling that fits; with no targets, the whole suite."""
+    spellings = runner.spell(targets) if targets else iter(())
     arguments = next(
         (
             arguments
@@ -56,7 +59,7 @@ class Projects:
     """Finds a test's runner from the manifests above it."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root.resolve()
+        self._root = root
         self._text = cache(self._read)
         self._names_in = cache(self._list)
         self._runner = cache(self._find_runner)
@@ -74,7 +77,7 @@ class Projects:
             if runner := self._runner(path.rpartition("/")[0], "." + path.rpartition(".")[2]):
                 inside = path[len(runner.folder) :].lstrip("/")
                 chosen[runner] += () if whole else map(partial(Target, inside), by_file[path])
-        return [_command(one, one.spell(sorted(own)) if own else []) for one, own in chosen.items()]
+        return [_command(runner, sorted(own)) for runner, own in chosen.items()]
 
     def _find_runner(self, folder: str, suffix: str) -> _Runner | None:
         folders = [folder]
@@ -97,23 +100,24 @@ class Projects:
         homes = (self._nearest(folders, *_PYTHON_MANIFESTS), self._nearest(above, *_OTHER_HOMES))
         home = max(homes, key=len)
         settings = (self._text(home, name) for name in (*_PYTHON_MANIFESTS, "requirements.txt"))
-        if not any("pytest" in text for text in settings if text):
+        if not any("pytest" in text for text in settings):
             for folder in folders:
-                if self._text(folder, "manage.py") and not self._text(folder, "conftest.py"):
+                names = self._names_in(folder)
+                if "manage.py" in names and "conftest.py" not in names:
                     return _Runner(folder, ("python", "manage.py", "test"), _dotted_labels)
-            if "django" in (self._text(home, "tests/runtests.py") or ""):
+            if "django" in self._text(home, "tests/runtests.py"):
                 program = ("env", "PYTHONPATH=.", "python", "tests/runtests.py")
                 return _Runner(home, program, _django_suite_labels)
         return _Runner(home, ("python", "-m", "pytest"), _pytest_ids)
 
     def _script_runner(self, folders: list[str]) -> _Runner:
         for folder in folders:
-            manifest = self._text(folder, "package.json") or ""
+            manifest = self._text(folder, "package.json")
             for name, program in _SCRIPT_RUNNERS.items():
                 if f'"{name}"' in manifest or f'"{name} ' in manifest:
                     return _Runner(folder, program, _jest_paths if name == "jest" else _paths)
         home = self._nearest(folders, "package.json")
-        manifest = self._text(home, "package.json") or ""
+        manifest = self._text(home, "package.json")
         if '"test":' in manifest and "node --test" not in manifest:
             return _Runner(home, ("npm", "test"), _whole_suite)
         return _Runner(home, ("node", "--test"), _paths)
@@ -127,17 +131,10 @@ class Projects:
         except OSError:
             return set()
 
-    def _read(self, folder: str, name: str) -> str | None:
-        if name.partition("/")[0] not in self._names_in(folder):
-            return None
-        file = self._root / folder / name
-        try:
-            if not file.is_file() or not file.resolve().is_relative_to(self._root):
-                return None
-            with file.open(encoding="utf-8", errors="replace") as stream:
-                return stream.read(MAX_FILE_BYTES)
-        except OSError:
-            return None
+    def _read(self, folder: str, name: str) -> str:
+        present = name.partition("/")[0] in self._names_in(folder)
+        data = read_inside(self._root, posixpath.join(folder, name)) if present else None
+        return (data or b"").decode(errors="replace")
 
 
 def _widenings(targets: list[Target]) -> Iterator[list[Target]]:
@@ -153,7 +150,7 @@ def _widenings(targets: list[Target]) -> Iterator[list[Target]]:
 
 def _outermost(targets: set[Target]) -> list[Target]:
     return sorted(
-        (Target(path, names))
+        Target(path, names)
         for path, names in targets
         if not any(Target(path, names[:kept]) in targets for kept in range(len(names)))
     )

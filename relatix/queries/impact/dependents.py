@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
-from relatix.graph import GraphView, Node
+import msgspec
+
+from relatix.graph import GraphView
 from relatix.graph.notes import Notes
 from relatix.queries.drawing import line_numbers
 from relatix.queries.impact.selection import Selector
@@ -20,16 +21,21 @@ MAY_CALL = "may call"
 MAY_RUN = "may run"
 SHARES_FILE = "is beside changed top-level code in"
 
-BY_NAME = "\0"
-"""Before a language and a name, it stands for a call of that name on an unknown receiver. All the
-methods of the name share this one stop on the way to the callers, who may be thousands."""
+# Stops are no nodes. They stand for hops that are dear to read, until a walk comes to them.
+# Each starts with a lone surrogate, which no id can hold.
+BY_NAME = "\ud800"
+"""Before a language and a name: the calls of that name on an unknown receiver. All the methods of
+the name share this one stop on the way to the callers, who may be thousands."""
+AT_LINES = "\ud801"
+"""Before a reason, lines and a file or class: the symbols on those lines of it."""
+STOPS = (BY_NAME, AT_LINES)
 
 _CACHED_NODES = 65_536
 _CACHED_FILES = 1024
 _CONSTRUCTORS = ("__init__", "__new__", "__construct", "constructor", "initialize")
 
 
-class Hop(NamedTuple):
+class Hop(msgspec.Struct, frozen=True, gc=False):
     dependent: str
     reason: str
     lines: str = ""
@@ -63,17 +69,29 @@ class Dependents:
         links = self._index.incoming(node_id)
         return next((link[0] for link in links if link[1] == CONTAINS), "")
 
+    def users(self, node_id: str) -> list[str]:
+        """The direct dependents, with no stop among them."""
+        found = []
+        for hop in self.of(node_id):
+            found += self.users(hop.dependent) if hop.dependent[0] in STOPS else [hop.dependent]
+        return found
+
     def _of(self, node_id: str) -> Iterator[Hop]:
+        if node_id[0] == BY_NAME:
+            return self._by_name(*node_id[1:].split(" ", 1))
+        if node_id[0] == AT_LINES:
+            return self._at_lines(*node_id[1:].split("\0", 2))
+        return self._of_node(node_id)
+
+    def _by_name(self, language: str, name: str) -> Iterator[Hop]:
+        can_call = language_check(self._code, language)
+        for caller, lines, caller_type in self._index.unresolved_callers(name):
+            if can_call(file_of(caller)):
+                yield Hop(self._user(caller, caller_type, MAY_CALL, lines), MAY_CALL, lines, True)
+
+    def _of_node(self, node_id: str) -> Iterator[Hop]:
         index = self._index
-        if node_id.startswith(BY_NAME):
-            language, _, name = node_id[1:].partition(" ")
-            can_call = language_check(self._code, Node(name, "method", {"language": language}))
-            for caller, lines, _ in index.unresolved_callers(name):
-                if can_call(file_of(caller)):
-                    yield from self._at_lines(Hop(caller, MAY_CALL, lines, True))
-            return
-        node_type, props = index.node(node_id) or ("", {})
-        holder = self.holder(node_id)
+        node_type, holder = index.node_type(node_id), self.holder(node_id)
         holder_type = index.node_type(holder) if holder else ""
         owner = holder if node_type == "method" and holder_type == "class" else ""
         used = False
@@ -82,18 +100,17 @@ class Dependents:
                 yield Hop(other, label, lines, True, faint=True)
             elif label not in (CONTAINS, "overrides"):
                 used = True
-                hop = Hop(other, label, lines)
-                yield from [hop] if other_type in CALLABLE_TYPES else self._at_lines(hop)
-        for other, label, lines, _ in index.possible_incoming(node_id):
-            yield from self._at_lines(Hop(other, f"may {_verb(label)}", lines, True, owner))
+                yield Hop(self._user(other, other_type, label, lines), label, lines)
+        for other, label, lines, other_type in index.possible_incoming(node_id):
+            reason = f"may {label.removesuffix('s')}"
+            yield Hop(self._user(other, other_type, reason, lines), reason, lines, True, owner)
         if holder_type in CALLABLE_TYPES:
             yield Hop(holder, CONTAINS)
         elif node_type == "method":
-            yield from self._indirect_callers(node_id, props, owner, used)
+            yield from self._indirect_callers(node_id, owner, used)
 
-    def _indirect_callers(
-        self, method: str, props: dict[str, str], owner: str, used: bool
-    ) -> Iterator[Hop]:
+    def _indirect_callers(self, method: str, owner: str, used: bool) -> Iterator[Hop]:
+        props = (self._index.node(method) or ("", {}))[1]
         name = props.get("name", "")
         if name in _CONSTRUCTORS and used:
             # Whoever is handed the class may construct it.
@@ -111,21 +128,22 @@ class Dependents:
             # It is decorated, perhaps as a property, and reads on unknown receivers are not kept.
             yield Hop(owner, MAY_RUN, "", True, faint=True)
 
-    def _at_lines(self, hop: Hop) -> Iterator[Hop]:
+    def _user(self, user: str, known_type: str, reason: str, lines: str) -> str:
         """A use outside any function belongs to the variable or decorated symbol on its line."""
-        user_type = self._index.node_type(hop.dependent)
-        if user_type not in ("file", "class") or not hop.lines or hop.reason == "inherits":
-            yield hop
-            return
-        spans = self._spans(file_of(hop.dependent))
-        for line in line_numbers(hop.lines):
-            inner = [span.id for span in spans if span.start <= line <= span.end]
-            owner = inner[-1] if inner else hop.dependent
-            if user_type == "file" or owner != hop.dependent:
-                yield hop._replace(dependent=owner, lines=str(line))
+        outside = (known_type or self._index.node_type(user)) in ("file", "class")
+        if outside and lines and reason != "inherits":
+            return f"{AT_LINES}{reason}\0{lines}\0{user}"
+        return user
+
+    def _at_lines(self, reason: str, lines: str, user: str) -> Iterator[Hop]:
+        spans, in_class = self._spans(file_of(user)), self._index.node_type(user) == "class"
+        for line in line_numbers(lines):
+            owner = next((id for start, end, id in reversed(spans) if start <= line <= end), user)
+            if not in_class or owner != user:
+                yield Hop(owner, reason, str(line))
             # What a class's body sets up need not matter to each user of the class.
-            if user_type == "class" and self._index.node_type(owner) not in CALLABLE_TYPES:
-                yield hop._replace(lines=str(line), possible=True)
+            if in_class and self._index.node_type(owner) not in CALLABLE_TYPES:
+                yield Hop(user, reason, str(line), True)
 
 
 def dependents_in(index: IndexReader) -> Dependents:
@@ -136,7 +154,3 @@ def dependents_in(index: IndexReader) -> Dependents:
 @lru_cache(maxsize=1)
 def _dependents(index: IndexReader, _version: str) -> Dependents:
     return Dependents(index)
-
-
-def _verb(label: str) -> str:
-    return label.removesuffix("s")

@@ -6,6 +6,7 @@ helper for a partial clone). Only plumbing commands run here, with all of those 
 
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from relatix.errors import RelatixError, UsageError
@@ -45,22 +46,13 @@ class Repository:
 
     def touched(self, commit: str | None) -> dict[str, str | None]:
         """Each file that may differ from `commit`, with its blob there (None if it is new)."""
-        listing = ["ls-files", "-z", "--others", "--exclude-standard"]
         if commit is None:
-            listing.append("--cached")
-        blobs: dict[str, str | None] = {
-            os.fsdecode(path): None
-            for path in self._run(*listing).split(b"\0")[:-1]
-            if not path.endswith(b"/")
-        }
-        if commit is not None:
-            options = ["--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=all"]
-            fields = self._run("diff-index", *options, commit, "--").split(b"\0")
-            for status, path in zip(fields[:-1:2], fields[1::2], strict=True):
-                old_mode, _, blob, *_ = status[1:].split()
-                was_file = old_mode in _REGULAR_FILE_MODES
-                blobs[os.fsdecode(path)] = blob.decode() if was_file else None
-        return blobs
+            return self._new_files("--cached")
+        # Each of the two passes over the whole work tree.
+        with ThreadPoolExecutor(1) as beside:
+            untracked = beside.submit(self._new_files)
+            tracked = self._changed_files(commit)
+            return untracked.result() | tracked
 
     def contents(self, blobs: list[str]) -> dict[str, bytes]:
         """The bytes of each of `blobs` that is present and small enough to have been indexed."""
@@ -79,6 +71,20 @@ class Repository:
             contents[blob] = stream[start : start + size]
             start += size + 1
         return contents
+
+    def _new_files(self, *options: str) -> dict[str, str | None]:
+        listed = self._run("ls-files", "-z", "--others", "--exclude-standard", *options)
+        paths = map(os.fsdecode, listed.split(b"\0")[:-1])
+        return {path: None for path in paths if not path.endswith("/")}
+
+    def _changed_files(self, commit: str) -> dict[str, str | None]:
+        options = ["--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=all"]
+        fields = self._run("diff-index", *options, commit, "--").split(b"\0")
+        blobs: dict[str, str | None] = {}
+        for status, path in zip(fields[:-1:2], fields[1::2], strict=True):
+            old_mode, _, blob, *_ = status[1:].split()
+            blobs[os.fsdecode(path)] = blob.decode() if old_mode in _REGULAR_FILE_MODES else None
+        return blobs
 
     def _run(self, *arguments: str, stdin: str = "") -> bytes:
         done = self._start(arguments, stdin)

@@ -71,10 +71,12 @@ def _with_users_of_classes(
         seen |= fresh
         waiting += sorted(fresh)
     for class_id in set(classes):
-        users = [hop.dependent for hop in code.of(class_id)]
+        users = code.users(class_id)
         # One with no known user is made by reflection, and a module's own instance exists for all.
         doubtful = [user for user in users if "::" not in user] if users else [class_id]
-        if any((row := index.node(doubt)) and row[1].get("test") != "true" for doubt in doubtful):
+        if any(
+            index.node_type(doubt) and index.prop(doubt, "test") != "true" for doubt in doubtful
+        ):
             reaching[class_id] = _EVERY_TEST
     return hops, reaching
 
@@ -86,8 +88,8 @@ def _spread(hops: dict[str, list[Hop]], reaching: defaultdict[str, int]) -> None
         grown = False
         for node_id in reversed(hops):
             before = tests = reaching[node_id]
-            for dependent, _, _, _, needs, _ in hops[node_id]:
-                if more := reaching.get(dependent):
-                    tests |= more & reaching[needs] if needs else more
+            for hop in hops[node_id]:
+                if more := reaching.get(hop.dependent):
+                    tests |= more & reaching[hop.needs] if hop.needs else more
             if tests != before:
                 reaching[node_id], grown = tests, True

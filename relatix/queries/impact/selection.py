@@ -7,6 +7,7 @@ from functools import cache
 
 from relatix.graph import GraphView, Node
 from relatix.queries.impact.commands import SCRIPT_SUFFIXES, Target
+from relatix.queries.links import Side, file_of, is_test
 
 _PYTHON_TEST_FILE = re.compile(r"test.*\.py|.*_tests?\.py")
 _PYTHON_HOOK = re.compile(r"(async)?_?(set_?up|tear_?down).*", re.IGNORECASE)
@@ -32,9 +33,8 @@ class Selector:
 
     def _find_targets(self, node_id: str) -> list[Target]:
         """What to run so that a node of test code runs; nothing for a helper, which has callers."""
-        row = self._view.index.node(node_id) if self._view.index else None
-        is_test = row is not None and row[1].get("test") == "true"
-        return list(self._targets(Node(node_id, *row))) if row and is_test else []
+        node = self._view.node(node_id) if is_test(self._view, node_id) else None
+        return list(self._targets(node)) if node and node.type != "route" else []
 
     def _targets(self, node: Node) -> Iterator[Target]:
         path = node.props.get("path", "")
@@ -56,10 +56,10 @@ class Selector:
             yield _target(node.id)
 
     def _python_targets(self, node: Node, path: str, name: str) -> Iterator[Target]:
-        is_test, is_hook = name.startswith("test"), _PYTHON_HOOK.fullmatch(name)
-        if node.type == "class" or (node.type == "method" and (is_test or is_hook)):
+        is_case, is_hook = name.startswith("test"), _PYTHON_HOOK.fullmatch(name)
+        if node.type == "class" or (node.type == "method" and (is_case or is_hook)):
             holder = node.id if node.type == "class" else node.id.rpartition(".")[0]
-            member = [name] if node.type == "method" and is_test else []
+            member = [name] if node.type == "method" and is_case else []
             classes = self._collected_classes(holder)
             yield from (_target(class_id, *member) for class_id in classes)
             if member and not classes and _is_python_test_file(path) and self._at_top(holder):
@@ -69,9 +69,9 @@ class Selector:
         elif node.type == "file":
             if any("::test" in n.id.lower() or ".test" in n.id for n in self._view.nodes_in(path)):
                 yield Target(path, ())
-        elif node.type == "function" and self._at_top(node.id) and (is_test or is_hook):
+        elif node.type == "function" and self._at_top(node.id) and (is_case or is_hook):
             # One that others take as a value may be a fixture, which cannot be asked for by name.
-            named = is_test and not self._view.adjacent(node.id, "in", "references")
+            named = is_case and not self._view.adjacent(node.id, "in", "references")
             yield Target(path, (name,) if named else ())
 
     def _find_collected_classes(self, class_id: str) -> list[str]:
@@ -82,7 +82,7 @@ class Selector:
             member
             for member in family
             if self._at_top(member)
-            and _is_python_test_file(member.partition("::")[0])
+            and _is_python_test_file(file_of(member))
             and (self._is_test_case(member) if uses_unittest else self._is_plain_suite(member))
         ]
 
@@ -94,11 +94,10 @@ class Selector:
         opted_out = (f"{class_id}.{name}" in self._view for name in ("__init__", "__test__"))
         return _target(class_id).names[-1].startswith("Test") and not any(opted_out)
 
-    def _related(self, class_id: str, direction: str) -> list[str]:
+    def _related(self, class_id: str, side: Side) -> list[str]:
         found = [class_id]
         for member in found:
-            side = self._view.adjacent(member, "in" if direction == "in" else "out", "inherits")
-            found += sorted(side.difference(found))
+            found += sorted(self._view.adjacent(member, side, "inherits").difference(found))
         return found
 
     def _at_top(self, node_id: str) -> bool:

@@ -11,9 +11,10 @@ from typing import Any
 import msgspec
 
 from relatix.graph import GraphView
-from relatix.indexing.sources import read_source
+from relatix.queries.links import file_of
 from relatix.queries.names import match_name
 from relatix.queries.overview.scope import Scope
+from relatix.queries.project_files import read_inside
 from relatix.queries.wording import counted
 
 _LISTED_ROUTES = 12
@@ -40,7 +41,7 @@ def entry_points(view: GraphView, root: Path | None, scope: Scope) -> list[Entry
     found: dict[str, EntryPoint] = {}
     started = set()
     for node_id, kind in candidates:
-        file = node_id.partition("::")[0]
+        file = file_of(node_id)
         if file in files and not (kind == "script" and file in started):
             found.setdefault(node_id, EntryPoint(node_id, kind))
             started.add(file)
@@ -58,7 +59,7 @@ def _is_main(view: GraphView, node_id: str) -> bool:
 
 def _with_routes_counted(entries: list[EntryPoint]) -> list[EntryPoint]:
     """Many routes are summed up by file. Zooming in on the file lists them."""
-    files = Counter(entry.id.partition("::")[0] for entry in entries if entry.kind == "route")
+    files = Counter(file_of(entry.id) for entry in entries if entry.kind == "route")
     if files.total() <= _LISTED_ROUTES or len(files) == 1:
         return entries
     summed = (EntryPoint(file, counted(count, "route")) for file, count in files.most_common())
@@ -69,7 +70,7 @@ def _is_script(view: GraphView, root: Path, file: str) -> bool:
     """Nothing imports it, and it says that it is to be run."""
     if view.adjacent(file, "in", "imports"):
         return False
-    data = read_source(str(root), file).data
+    data = read_inside(root, file) or b""
     return data.startswith(b"#!/") or b"\nif __name__ ==" in data or b"require.main ===" in data
 
 
@@ -89,7 +90,7 @@ def _table(root: Path, path: str, *keys: str) -> dict[str, Any]:
     """A table of a manifest; empty if the manifest is malformed, which `status` reports."""
     parse = tomllib.loads if path.endswith(".toml") else json.loads
     try:
-        value = parse(read_source(str(root), path).data.decode("utf-8-sig"))
+        value = parse((read_inside(root, path) or b"").decode("utf-8-sig"))
     except (ValueError, RecursionError):
         return {}
     for key in keys:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from relatix.errors import UsageError
 from relatix.graph import GraphView
+from relatix.queries.links import is_test
 from relatix.queries.names import match_name
 
 
@@ -29,13 +30,6 @@ def scope_of(view: GraphView, root: Path | None, given: str | None) -> Scope:
 
 def holds(folder: str, path: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
-
-
-def is_test(view: GraphView, node_id: str) -> bool:
-    row = view.index.node(node_id) if view.index else None
-    if row and row[0] == "route":  # It has no such prop, and is what its file is.
-        return is_test(view, row[1].get("path", ""))
-    return row is not None and row[1].get("test") == "true"
 
 
 def _folder(view: GraphView, root: Path | None, given: str, files: list[str]) -> str:

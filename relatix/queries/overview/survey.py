@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 
 from relatix.graph import GraphView
+from relatix.queries.links import file_of, is_test
 from relatix.queries.overview.cycles import Cycle, cycles_in
 from relatix.queries.overview.entry_points import EntryPoint, entry_points
 from relatix.queries.overview.modules import partition
-from relatix.queries.overview.scope import Scope, holds, is_test
+from relatix.queries.overview.scope import Scope, holds
 from relatix.queries.services import Services
 
 _CENTRAL_SYMBOLS = 15
@@ -127,7 +128,7 @@ def survey(view: GraphView, root: Path | None, scope: Scope) -> Survey:
 
 def _user_files(view: GraphView, node_id: str) -> set[str]:
     links = view.index.incoming(node_id) if view.index else ()
-    return {link[0].partition("::")[0] for link in links if link[1] in _USES}
+    return {file_of(link[0]) for link in links if link[1] in _USES}
 
 
 def _is_special(props: dict[str, str]) -> bool:
@@ -141,7 +142,7 @@ def _most_central(symbols: list[CentralSymbol], files: int) -> list[CentralSymbo
     allowed = max(_CENTRAL_IN_A_FILE, _CENTRAL_SYMBOLS // max(files, 1))
     taken, chosen = Counter[str](), []
     for symbol in sorted(symbols, key=lambda symbol: (-symbol.files, symbol.id)):
-        file = symbol.id.partition("::")[0]
+        file = file_of(symbol.id)
         taken[file] += 1
         if taken[file] <= allowed:
             chosen.append(symbol)
