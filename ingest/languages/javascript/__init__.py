@@ -10,7 +10,7 @@ class JavaScript(TypeScript):
     name = "javascript"
 
     def grammar_name(self, path: str, source: bytes) -> str:
-        if path.endswith(".ts"):
+        if path.endswith(".ts"):  # An outline from the library.
             return "typescript"
         return "tsx" if b"@flow" in source[:_HEADER_BYTES] else "javascript"
 

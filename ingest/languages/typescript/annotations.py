@@ -22,6 +22,7 @@ _MAX_LITERALS = 8
 _MAX_GAP = 160
 _GAP = re.compile(rb"(?:\s|//[^\n]*|/\*.*?\*/)*+")
 _MAX_COMMENT_BYTES = 20_000
+_DECLARES_TYPES = re.compile(rb"/\*\*(?:[^@]*+@)+?(?:typedef|callback|import)")
 _COMPUTED_TYPES = frozenset({"ReturnType", "InstanceType", "Awaited", "Parameters"})
 
 
@@ -37,10 +38,8 @@ class AnnotationWalker(ScopeWalker):
 
     def on_comment(self, node: Node) -> int:
         self.comments.append(node)
-        if not self.typed and self.source.startswith(b"/**", node.start_byte):
-            text = self.text(node)
-            if "@typedef" in text or "@callback" in text or "@import" in text:
-                jsdoc.declare_types(self, list(jsdoc.tags_in(text, line_of(node))))
+        if not self.typed and _DECLARES_TYPES.match(self.source, node.start_byte, node.end_byte):
+            jsdoc.declare_types(self, jsdoc.tags_in(self.text(node), line_of(node)))
         return UNKNOWN
 
     def tags_before(self, node: Node) -> list[jsdoc.Tag]:
@@ -56,9 +55,9 @@ class AnnotationWalker(ScopeWalker):
         if begin < 0 or not _GAP.fullmatch(source, end + 2, start):
             return []
         text = source[begin:end].decode(errors="replace")
-        if "@" not in text or "@typedef" in text or "@callback" in text:
+        if "@typedef" in text or "@callback" in text:
             return []
-        return list(jsdoc.tags_in(text, line_of(node) - source.count(b"\n", begin, start)))
+        return jsdoc.tags_in(text, line_of(node) - source.count(b"\n", begin, start))
 
     def documented_type(self, node: Node) -> int:
         tags = self.tags_before(node)
@@ -66,14 +65,14 @@ class AnnotationWalker(ScopeWalker):
 
     # Names.
 
-    def last_type(self, node: Node) -> int:
+    def visit_last(self, node: Node) -> int:
         children = node.named_children
         return self.handlers[children[-1].kind_id](self, children[-1]) if children else UNKNOWN
 
-    on_type_annotation = on_opting_type_annotation = on_omitting_type_annotation = last_type
-    on_adding_type_annotation = on_type_predicate_annotation = on_asserts_annotation = last_type
-    on_readonly_type = on_optional_type = on_constraint = on_default_type = last_type
-    on_flow_maybe_type = last_type
+    on_type_annotation = on_opting_type_annotation = on_omitting_type_annotation = visit_last
+    on_adding_type_annotation = on_type_predicate_annotation = on_asserts_annotation = visit_last
+    on_readonly_type = on_optional_type = on_constraint = on_default_type = visit_last
+    on_flow_maybe_type = visit_last
 
     def on_asserts(self, node: Node) -> int:
         inner = node.named_children
@@ -158,7 +157,7 @@ class AnnotationWalker(ScopeWalker):
         if written.startswith("import("):
             value = self._imported(written, node, f.MEMBER, f.MEMBER)
         else:
-            value = self.last_type(node)
+            value = self.visit_last(node)
         return self.add((TYPE_OF, "", value)) if value else UNKNOWN
 
     # Types made of others.
@@ -198,7 +197,7 @@ class AnnotationWalker(ScopeWalker):
     on_optional_parameter = on_required_parameter
 
     def on_rest_type(self, node: Node) -> int:
-        return self.indexed(self.last_type(node))
+        return self.indexed(self.visit_last(node))
 
     def indexed(self, value: int) -> int:
         return self.add((INDEXED, "", value)) if value else UNKNOWN
@@ -216,9 +215,6 @@ class AnnotationWalker(ScopeWalker):
             return self.item(subject, int(written), self.indexed(subject))
         return self.indexed(subject)
 
-    def on_index_type_query(self, node: Node) -> int:
-        return self.visit_children(node)
-
     def on_conditional_type(self, node: Node) -> int:
         """Known only where one branch is, as in `T extends string ? Text : never`."""
         mark = self.locals.mark()
@@ -230,7 +226,8 @@ class AnnotationWalker(ScopeWalker):
 
     def on_infer_type(self, node: Node) -> int:
         name, *bound = node.named_children or [node]
-        self.locals.declare(TYPE_PREFIX + self.text(name), self.visit(bound[-1]) if bound else 0)
+        inferred = self.visit(bound[-1]) if bound else UNKNOWN
+        self.locals.declare(TYPE_PREFIX + self.text(name), inferred)
         return UNKNOWN
 
     def on_type_predicate(self, node: Node) -> int:
@@ -250,8 +247,8 @@ class AnnotationWalker(ScopeWalker):
             name = self.source[parts[0].start_byte : parts[0].end_byte].decode()
             variable = self.add((TYPE_VARIABLE, f"{declarer}.{name}", UNKNOWN))
             self.locals.declare(TYPE_PREFIX + name, variable)
-            if len(parts) > 1 and (bound := next(filter(None, [*map(self.visit, parts[1:])]), 0)):
-                variable = self.type_variable(name, declarer, bound)
+            if bounds := [bound for part in parts[1:] if (bound := self.visit(part))]:
+                variable = self.type_variable(name, declarer, bounds[0])
                 self.locals.declare(TYPE_PREFIX + name, variable)
             variables.append(variable)
         return tuple(variables)

@@ -5,8 +5,8 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
-from ingest.languages.typescript.classes import ClassWalker
 from ingest.languages.typescript.expressions import unwrapped
+from ingest.languages.typescript.objects import ObjectWalker
 from ingest.languages.typescript.scopes import TARGET_PREFIX, Binding, Place, joined
 from ingest.languages.typescript.variables import DEFINITIONS
 from ingest.languages.typescript.vocabulary import (
@@ -26,10 +26,16 @@ Holder = tuple[str, str]
 """The space and name of a declaration that assignments add to."""
 
 _COLLECTIONS = ("Map", "WeakMap", "Set")
+_EXPORTED_AS_ALIAS = (
+    "identifier",
+    "member_expression",
+    "assignment_expression",
+    "unary_expression",
+)
 _KEEPING_OPERATORS = ("||=", "??=", "&&=")
 
 
-class AssignmentWalker(ClassWalker):
+class AssignmentWalker(ObjectWalker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self._extended: dict[Holder, bool] = {}
@@ -82,10 +88,9 @@ class AssignmentWalker(ClassWalker):
         if holder is None:
             return None
         self._extended[holder] = self._extended.get(holder, False) or is_prototype
-        is_local = "<" in holder[0]
-        parent = self.symbol_of.get(holder) or joined(
-            self.prefix if is_local else holder[0], holder[1]
-        )
+        space, name = holder
+        is_local = "<" in space
+        parent = self.symbol_of.get(holder) or joined(self.prefix if is_local else space, name)
         if is_prototype:
             this = self.self_type(receiver)
             place = self.places[this] = Place(joined(*holder), parent, this)
@@ -99,7 +104,7 @@ class AssignmentWalker(ClassWalker):
         place = Place(space, joined(self.prefix, name), receiver)
         if name and self.expressions[receiver][0] in (OBJECT, f.CALL):
             extended = self.intersection((receiver, self.space(space)))
-            place = self.places[extended] = place._replace(this=extended)
+            place = self.places[extended] = Place(space, place.parent, extended)
             self.locals.assign(name, extended)
         return place
 
@@ -218,7 +223,7 @@ class AssignmentWalker(ClassWalker):
         self.locals.assign(name, value)
 
     def _assign_property(self, node: Node, left: Node, name: str, right: Node) -> int:
-        subject, key = left.named_children[0], left.named_children[-1]
+        subject = left.named_children[0]
         if name == "exports" and self.text(subject) == "module":
             return self.export_value(WHOLE_MODULE, node, right)
         receiver = self.visit(subject)
@@ -226,45 +231,41 @@ class AssignmentWalker(ClassWalker):
             return self._assign_prototype(receiver, right)
         kind = unwrapped(right).type
         if kind in DEFINITIONS and name:
-            expected = (
-                self.use(f.REFERENCES, self.member(receiver, name), line_of(key))
-                if self.typed
-                else UNKNOWN
-            )
-            place = self._place_of(receiver) or self._local_place(subject, receiver)
-            is_method = (
-                self.expressions[place.this][0] == f.TYPE_VARIABLE or receiver in self.places
-            )
-            if self.typed and is_method:
-                return self.visit_expecting(right, expected)
-            if receiver in self.constructors:
-                self._extended[self.constructors[receiver]] = True
-            role = "method" if is_method and place.space != EXPORTS else "function"
-            self.bindings[right.id] = Binding(
-                place.space, name, key, node, place.parent, role, place.flags, place.this
-            )
-            value = self.visit_expecting(right, expected)
-            return self.use(f.REFERENCES, value, line_of(key)) if self.in_function else value
-        if self._is_exports(receiver) and kind not in (
-            "identifier",
-            "member_expression",
-            "assignment_expression",
-            "unary_expression",
-        ):
-            binding = Binding(EXPORTS, name, key, node, "", "variable")
-            self.define_variable(binding, None, right, False)
+            return self._define_property(node, left, receiver, name, right)
+        if kind not in _EXPORTED_AS_ALIAS and self._is_exports(receiver):
+            binding = Binding(EXPORTS, name, left.named_children[-1], node, "", "variable")
+            self.define_variable(binding, None, right, constant=False)
             return self.slot(EXPORTS, name)
         type = self.documented_type(node)
         is_path = not self.in_function and left.type == "member_expression" and self._is_path(left)
-        outer, self.label = (
-            self.label,
-            self.text(left).replace(".prototype", "") if is_path else name,
-        )
+        outer = self.label
+        self.label = self.text(left).replace(".prototype", "") if is_path else name
         expected = self.member(receiver, name) if self.typed and kind == "object" else type
         value = self.visit_expecting(right, expected)
         self.label = outer
         self._set_property(receiver, left, name, value, type)
         return value
+
+    def _define_property(
+        self, node: Node, left: Node, receiver: int, name: str, right: Node
+    ) -> int:
+        """An assigned function or class."""
+        subject, key = left.named_children[0], left.named_children[-1]
+        expected = UNKNOWN
+        if self.typed:
+            expected = self.use(f.REFERENCES, self.member(receiver, name), line_of(key))
+        place = self._place_of(receiver) or self._local_place(subject, receiver)
+        is_method = self.expressions[place.this][0] == f.TYPE_VARIABLE or receiver in self.places
+        if self.typed and is_method:
+            return self.visit_expecting(right, expected)
+        if receiver in self.constructors:
+            self._extended[self.constructors[receiver]] = True
+        role = "method" if is_method and place.space != EXPORTS else "function"
+        self.bindings[right.id] = Binding(
+            place.space, name, key, node, place.parent, role, place.flags, place.this
+        )
+        value = self.visit_expecting(right, expected)
+        return self.use(f.REFERENCES, value, line_of(key)) if self.in_function else value
 
     def _set_property(self, receiver: int, left: Node, name: str, value: int, type: int) -> None:
         subject, key = left.named_children[0], left.named_children[-1]
@@ -286,11 +287,8 @@ class AssignmentWalker(ClassWalker):
             return
         if receiver in self.constructors:
             self._extended[self.constructors[receiver]] = True
-        may_change = (
-            self.in_function
-            and self.expressions[place.this][0] in (f.TYPE_VARIABLE, f.CLASS_OF)
-            or place.this == self.this
-        )
+        is_of_class = self.expressions[place.this][0] in (f.TYPE_VARIABLE, f.CLASS_OF)
+        may_change = (self.in_function and is_of_class) or place.this == self.this
         flags = place.flags | (f.FIELD if may_change else 0) | (f.DECLARED if type else 0)
         declaration = Declaration(
             place.space, name, f.VARIABLE, "", self.first(type, value), flags, VALUE
@@ -339,7 +337,7 @@ class AssignmentWalker(ClassWalker):
         """The members of these object literals become those of the receiver."""
         for literal in literals:
             if literal.type == "object" and (place := self._place_of(receiver)):
-                self.places[-literal.id] = place
+                self.given_places[literal.id] = place
 
     def _inherit(self, prototype: int, base: int) -> None:
         if base and (holder := self._prototype_holder(prototype)):
@@ -392,7 +390,7 @@ class AssignmentWalker(ClassWalker):
             declaration.value = self.intersection(parts if self.typed else parts[::-1])
         elif declaration.kind == f.FUNCTION:
             declaration.body = body
-            if constructs and not self.returns_object(declaration):
+            if constructs and self.expressions[declaration.value][0] != OBJECT:
                 self._make_class(declaration)
         if declaration.kind == f.CLASS:
             declaration.bases += tuple(self._inherited.get(holder, ()))
@@ -401,10 +399,8 @@ class AssignmentWalker(ClassWalker):
         constructor = Declaration(
             function.body, CONSTRUCTOR, f.FUNCTION, function.symbol, meanings=VALUE
         )
-        constructor.parameters, constructor.parameter_names = (
-            function.parameters,
-            function.parameter_names,
-        )
+        constructor.parameters = function.parameters
+        constructor.parameter_names = function.parameter_names
         self.declare(constructor)
         function.kind, function.meanings, function.value = f.CLASS, f.ANY_MEANING, UNKNOWN
         symbol = self.symbols[function.symbol]

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ingest import facts as f
 from ingest.facts import UNKNOWN
 from ingest.languages.typescript.calls import CallWalker
-from ingest.languages.typescript.expressions import inner_of, unwrapped
+from ingest.languages.typescript.expressions import unwrapped
 from ingest.languages.typescript.vocabulary import (
     HAVING,
     LACKING,
@@ -45,7 +45,7 @@ class BranchWalker(CallWalker):
             return UNKNOWN, [], []
         kind = node.type
         if kind == "parenthesized_expression" and node.named_child_count == 1:
-            return self.test(inner_of(node))
+            return self.test(node.named_child(0))
         if kind == "binary_expression":
             return self._binary(node)
         if kind == "unary_expression" and self.source.startswith(b"!", node.start_byte):
@@ -117,19 +117,7 @@ class BranchWalker(CallWalker):
         written = node.child_by_field_name("operator")
         operator = written.type if written else ""
         if operator == "&&" or operator == "||":
-            first, left_true, left_false = self.test(left)
-            mark = self.locals.mark()
-            self._narrow(left_true if operator == "&&" else left_false)
-            self._pass_expected(node, right)
-            second, right_true, right_false = self.test(right)
-            self.locals.join([self.locals.undo(mark), {}])
-            if operator == "&&":
-                return second, (left_true + right_true)[-_MAX_NARROWINGS:], []
-            return (
-                self.union((first, second)),
-                self._either(left_true, right_true),
-                (left_false + right_false)[-_MAX_NARROWINGS:],
-            )
+            return self._logical(node, left, right, operator == "&&")
         handlers = self.handlers
         first = handlers[left.kind_id](self, left)
         if operator == "??":
@@ -149,6 +137,23 @@ class BranchWalker(CallWalker):
             having, lacking = self.add((HAVING, name, held)), self.add((LACKING, name, held))
             return (UNKNOWN, [(key, having)], [(key, lacking)]) if held else (UNKNOWN, [], [])
         return UNKNOWN, [], []
+
+    def _logical(self, node: Node, left: Node, right: Node, is_and: bool) -> Test:
+        first, left_true, left_false = self.test(left)
+        mark = self.locals.mark()
+        self._narrow(left_true if is_and else left_false)
+        self._pass_expected(node, right)
+        second, right_true, right_false = self.test(right)
+        self._end_optional(mark)
+        if is_and:
+            return second, (left_true + right_true)[-_MAX_NARROWINGS:], []
+        if_false = (left_false + right_false)[-_MAX_NARROWINGS:]
+        return self.union((first, second)), self._either(left_true, right_true), if_false
+
+    def _end_optional(self, mark: int) -> None:
+        """Go on after code that may not have run."""
+        if outcome := self.locals.undo(mark):
+            self.locals.join([outcome, {}])
 
     def _pass_expected(self, node: Node, operand: Node) -> None:
         if self.expected and (expected := self.expected.pop(node.id, UNKNOWN)):
@@ -224,7 +229,7 @@ class BranchWalker(CallWalker):
         mark = self.locals.mark()
         self._narrow(narrowing)
         self.visit(body)
-        self.locals.join([self.locals.undo(mark), {}])
+        self._end_optional(mark)
         self.left = False
 
     def on_while_statement(self, node: Node) -> int:

@@ -4,7 +4,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from ingest import facts as f
-from ingest.facts import CALL, CALLS, MEMBER, UNKNOWN
+from ingest.facts import CALL, CALLS, MEMBER, UNKNOWN, Expression
 from ingest.languages.typescript.expressions import FUNCTIONS, WRAPPERS, ExpressionWalker, unwrapped
 from ingest.languages.typescript.vocabulary import (
     CONSTRUCTOR,
@@ -19,8 +19,9 @@ from ingest.walker import line_of
 
 _TAKES_CONTEXT = FUNCTIONS | WRAPPERS | {"object", "array", "ternary_expression"}
 _GROWING_CALLS = frozenset({"push", "unshift", "add", "set"})
+_LOADING_CALLS = frozenset({"require", "import"})
 _SPECIAL_CALLS = _GROWING_CALLS.union(
-    ("require", "import", "call", "apply", "bind", "filter", "find", "findLast", "all")
+    _LOADING_CALLS, ("call", "apply", "bind", "filter", "find", "findLast", "all")
 )
 _TAKING_THIS = frozenset({"forEach", "map", "flatMap", "filter", "find", "some", "every"})
 _PROTOTYPE_CALLS = frozenset({"assign", "inherits", "setPrototypeOf"})
@@ -122,13 +123,13 @@ class CallWalker(ExpressionWalker):
             return special
         call = self.add((CALL, name, callee or self.add((MEMBER, name, UNKNOWN)), *arguments))
         self.uses.append((self.owner, CALLS, call, line))
-        if (
-            not callee
-            or self.expressions[callee][-1] == UNKNOWN
-            and self.expressions[callee][0] == MEMBER
-        ):
+        if self._is_unknown(callee):
             return UNKNOWN
         return call if target == callee else self.call(target, *arguments)
+
+    def _is_unknown(self, callee: int) -> bool:
+        expression = self.expressions[callee]
+        return not callee or (expression[0] == MEMBER and not expression[2])
 
     def _pass_this(self, function: Node, arguments: list[Node]) -> None:
         """`function () {}.bind(this)` and `items.forEach(function () {}, this)`."""
@@ -162,8 +163,7 @@ class CallWalker(ExpressionWalker):
         return arguments
 
     def expected_of(self, callee: int, arguments: list[int], position: int) -> int:
-        expression = self.expressions[callee]
-        if not callee or (expression[0] == MEMBER and not expression[2]):
+        if self._is_unknown(callee):
             return UNKNOWN
         return self.add((f.EXPECTED, str(position), self.call(callee, *arguments)))
 
@@ -179,38 +179,20 @@ class CallWalker(ExpressionWalker):
         """The result, if the call has been dealt with here."""
         first = self.expressions[arguments[0] if arguments else UNKNOWN]
         if function.type != "member_expression":
-            if (
-                name not in ("require", "import")
-                or first[0] != f.STRING
-                or first[2:]
-                or not first[1]
-            ):
-                return UNKNOWN
-            module = self.use(f.IMPORTS, self.add((f.IMPORT, first[1])), line)
-            if name == "import":
-                return self.library_instance("Promise", module)
-            self.required.add(whole := self.member(module, WHOLE_MODULE))
-            return whole
+            return self._loaded_module(name, first, line) if name in _LOADING_CALLS else UNKNOWN
         receiver = self.expressions[callee][2]
         subject = function.named_children[0]
         if name in ("call", "apply"):
-            if (
-                nodes
-                and nodes[0].type in _NO_RECEIVER
-                and unwrapped(subject).type == "member_expression"
-            ):
-                name = self.text(unwrapped(subject).named_children[-1])
-            passed = arguments[1:] if self.expressions[callee][1] == "call" else []
-            return self.use_call(
-                self.add((IF_FUNCTION, self.expressions[callee][1], receiver, callee)),
-                name,
-                passed,
-                line,
-            )
+            applied = self.add((IF_FUNCTION, name, receiver, callee))
+            passed = arguments[1:] if name == "call" else []
+            method = unwrapped(subject)
+            if nodes and nodes[0].type in _NO_RECEIVER and method.type == "member_expression":
+                name = self.text(method.named_children[-1])
+            return self.use_call(applied, name, passed, line)
         if name in _GROWING_CALLS:
             self.grow(subject, receiver, arguments[1:] if name == "set" else arguments)
             return UNKNOWN
-        if not receiver or name in ("require", "import"):
+        if not receiver or name in _LOADING_CALLS:
             return UNKNOWN
         call = self.use_call(callee, name, arguments, line)
         if name == "bind":
@@ -222,6 +204,17 @@ class CallWalker(ExpressionWalker):
             items = self.add((f.TUPLE, "", *map(self.awaited, first[2:])))
             return self.library_instance("Promise", items)
         return call
+
+    def _loaded_module(self, loader: str, specifier: Expression, line: int) -> int:
+        operator, written, *interpolated = specifier
+        if operator != f.STRING or interpolated or not written:
+            return UNKNOWN
+        module = self.use(f.IMPORTS, self.add((f.IMPORT, written)), line)
+        if loader == "import":
+            return self.library_instance("Promise", module)
+        whole = self.member(module, WHOLE_MODULE)
+        self.required.add(whole)
+        return whole
 
     def on_decorator(self, node: Node) -> int:
         """The decorator's call."""
@@ -249,7 +242,7 @@ class CallWalker(ExpressionWalker):
             parts = attribute.named_children
             if attribute.type != "jsx_attribute":
                 if attribute.type == "jsx_expression" and parts:
-                    props.append((SPREAD, self.last_type(parts[-1])))
+                    props.append((SPREAD, self.visit_last(parts[-1])))
                 else:
                     self.visit(attribute)
             elif len(parts) > 1 and parts[-1].type != "string":

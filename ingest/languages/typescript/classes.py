@@ -1,5 +1,6 @@
-"""Classes, interfaces, enums, type aliases, object types and object literals to facts."""
+"""Classes, interfaces, enums, type aliases and object types to facts."""
 
+from msgspec.structs import replace
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -26,8 +27,6 @@ _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_
 _FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})
 _SIGNATURES = frozenset({"call_signature", "construct_signature"})
 _MODIFIER_FLAGS = {b"static": f.STATIC, b"private": f.PRIVATE, b"abstract": f.ABSTRACT}
-_CLASS_STATE = ("owner", "prefix", "label", "adopter", "this", "this_type", "base", "generics")
-_ITSELF = "<this>"
 
 
 class ClassWalker(FunctionWalker):
@@ -60,7 +59,7 @@ class ClassWalker(FunctionWalker):
             self.named_locals.add(value)
             self.declare_local(self.text(name), value)
             self.locals.declare(TYPE_PREFIX + self.text(name), value)
-        self._class(node, binding._replace(type="class"), "class")
+        self._class(node, replace(binding, type="class"), "class")
         self.locals.undo(mark)
         return value
 
@@ -80,16 +79,15 @@ class ClassWalker(FunctionWalker):
             declaration.flags, declaration.meanings = f.INTERFACE, f.AS_TYPE
         self.declare(declaration)
         mark = self.locals.mark()
-        outer = {attribute: getattr(self, attribute) for attribute in _CLASS_STATE}
+        names = self.owner, self.prefix, self.label, self.adopter
+        types = self.this, self.this_type, self.base, self.generics
         self.owner = self.prefix = symbol
         self.label = self.adopter = ""
         written = node.children_by_field_name("decorator")
         if binding.outer is not None and kind == "class":
             written = binding.outer.children_by_field_name("decorator") + written
         declaration.decorators = tuple(filter(None, map(self.on_decorator, written)))
-        variables = self.type_parameters(node, symbol) or jsdoc.declare_templates(
-            self, tags, symbol
-        )
+        variables = self.type_parameters(node, symbol) + jsdoc.declare_templates(self, tags, symbol)
         declaration.type_parameters = variables
         self.generics += variables
         named = self.declared(declaration, f.TYPE_MEMBER)
@@ -98,7 +96,8 @@ class ClassWalker(FunctionWalker):
         declaration.bases = tuple(filter(None, self._bases(node, declaration, tags)))
         if body is not None:
             self._members(body, declaration.body, kind == "class")
-        vars(self).update(outer)
+        self.owner, self.prefix, self.label, self.adopter = names
+        self.this, self.this_type, self.base, self.generics = types
         self.locals.undo(mark)
 
     def _bases(self, node: Node, declaration: Declaration, tags: list[jsdoc.Tag]) -> list[int]:
@@ -115,7 +114,7 @@ class ClassWalker(FunctionWalker):
         for tag in tags:
             if tag.kind == "implements":
                 bases.append(jsdoc.type_of(self, tag))
-            elif tag.kind in ("extends", "augments") and bases:
+            elif tag.kind == "extends" and bases:
                 bases[0] = self.first(jsdoc.type_of(self, tag), bases[0])
         return bases
 
@@ -139,11 +138,9 @@ class ClassWalker(FunctionWalker):
         if not self.base:
             return UNKNOWN
         constructed = self.add((CONSTRUCTED, "", self.base))
-        return (
-            self.first(self.instance(self.base, *arguments), constructed)
-            if arguments
-            else constructed
-        )
+        if not arguments:
+            return constructed
+        return self.first(self.instance(self.base, *arguments), constructed)
 
     def _members(self, body: Node, space: str, is_class: bool) -> None:
         instance = self.this_type
@@ -173,16 +170,15 @@ class ClassWalker(FunctionWalker):
         name_node = node.child_by_field_name("name") or node.child_by_field_name("property")
         name = self.key_of(name_node)
         if name_node is None or not name:
-            self._unnamed(node, name_node, instance)
+            self.visit_unnamed(node, name_node, instance)
             return
         if name[0] == "[":
             self.visit(name_node)
         flags, words = 0, []
         if name_node.start_byte > node.start_byte:
             own = node.children_by_field_name("decorator")
-            words = self.source[
-                own[-1].end_byte if own else node.start_byte : name_node.start_byte
-            ].split()
+            start = own[-1].end_byte if own else node.start_byte
+            words = self.source[start : name_node.start_byte].split()
             flags = sum({_MODIFIER_FLAGS.get(word, 0) for word in words})
             decorators = decorators + own
         flags |= f.PRIVATE if name[0] == "#" else 0
@@ -190,7 +186,7 @@ class ClassWalker(FunctionWalker):
         first = decorators[0] if decorators and decorators[0].start_byte < node.start_byte else None
         binding = Binding(space, name, name_node, node, self.prefix, "method", flags, this)
         if node.type in _METHODS:
-            self._method(node, binding, words, decorators, UNKNOWN, first)
+            self.define_method(node, binding, words, decorators, UNKNOWN, first)
             return
         self.this = this
         annotation, written = node.child_by_field_name("type"), node.child_by_field_name("value")
@@ -199,12 +195,12 @@ class ClassWalker(FunctionWalker):
             self.visit_definition(written, binding, annotation)
             declaration = next(d for d in self.declarations[count:] if d.space == space)
         else:
-            binding = binding._replace(type="variable")
+            binding = replace(binding, type="variable")
             declaration = self.define_variable(binding, annotation, written, b"readonly" in words)
             self.annotated_fields[space, name] = annotation is not None
         declaration.decorators = tuple(filter(None, map(self.on_decorator, decorators)))
 
-    def _unnamed(self, node: Node, key: Node | None, this: int) -> None:
+    def visit_unnamed(self, node: Node, key: Node | None, this: int) -> None:
         self.visit(key)
         if node.type in _METHODS:
             self.read_function(node, Declaration("", "", f.FUNCTION), UNKNOWN, this, [])
@@ -212,28 +208,27 @@ class ClassWalker(FunctionWalker):
             self.visit(node.child_by_field_name("type"))
             self.visit(node.child_by_field_name("value"))
 
-    def _method(
+    def define_method(
         self,
         node: Node,
         binding: Binding,
         words: list[bytes],
         decorators: list[Node],
         expected: int,
-        first: Node | None = None,
+        first_decorator: Node | None = None,
     ) -> None:
         declaration = self.define_function(node, binding, expected, tuple(decorators))
-        if first is not None:
+        if first_decorator is not None:
             symbol = self.symbols[declaration.symbol]
-            symbol.start_line = min(symbol.start_line, line_of(first))
-            symbol.doc = symbol.doc or self.doc_before(first)
+            symbol.start_line = min(symbol.start_line, line_of(first_decorator))
+            symbol.doc = symbol.doc or self.doc_before(first_decorator)
         if b"get" in words or b"set" in words:
             declaration.kind = f.VARIABLE
             if b"set" in words:
                 declaration.value = UNKNOWN
             elif tags := self.tags_before(node):
-                declaration.value = self.first(
-                    jsdoc.find_type(self, tags, "type"), declaration.value
-                )
+                documented = jsdoc.find_type(self, tags, "type")
+                declaration.value = self.first(documented, declaration.value)
 
     def _call_signature(self, node: Node, space: str) -> None:
         declaration = Declaration(space, CALL_MEMBER, f.FUNCTION, meanings=VALUE)
@@ -246,7 +241,7 @@ class ClassWalker(FunctionWalker):
         if clause.type == "mapped_type_clause":
             keys = clause.child_by_field_name("type")
             if keys is not None and keys.type == "index_type_query":
-                source = self.last_type(keys)
+                source = self.visit_last(keys)
             else:
                 self.visit(keys)
             name = self.text(clause.child_by_field_name("name"))
@@ -304,7 +299,7 @@ class ClassWalker(FunctionWalker):
                 space = space or self.new_space()
                 binding = Binding(space, name, name_node, member, self.prefix, "method")
                 words = self.source[member.start_byte : name_node.start_byte].split()
-                self._method(member, binding, words, [], UNKNOWN)
+                self.define_method(member, binding, words, [], UNKNOWN)
                 members.append((name, self.slot(space, name)))
             else:
                 self.visit(member)
@@ -334,83 +329,3 @@ class ClassWalker(FunctionWalker):
             self.declare(Declaration(space, name, f.TYPE_ALIAS, own, tag, f.STATIC, f.AS_TYPE))
         self.owner = outer
         return UNKNOWN
-
-    # Object literals.
-
-    def on_object(self, node: Node) -> int:
-        expected = self.expected.pop(node.id, UNKNOWN)
-        place = self.places.pop(-node.id, None)
-        is_given = place is not None
-        label = self.label
-        members: list[tuple[str, int]] = []
-        for member in node.named_children:
-            kind = member.type
-            if kind == "shorthand_property_identifier":
-                members.append((self.text(member), self.on_identifier(member)))
-                continue
-            if kind == "spread_element":
-                members.append((SPREAD, self.last_type(member)))
-                continue
-            if kind != "pair" and kind != "method_definition":
-                self.visit(member)
-                continue
-            key_node = member.child_by_field_name("key" if kind == "pair" else "name")
-            key = self.key_of(key_node)
-            if key_node is None or not key:
-                self._unnamed(member, key_node, UNKNOWN)
-                continue
-            if key[0] == "[":
-                self.visit(key_node)
-            written = member.child_by_field_name("value")
-            wanted = (
-                self.member(expected, key) if expected and self.holds_function(member) else UNKNOWN
-            )
-            if written is not None and unwrapped(written).type not in DEFINITIONS:
-                self.label = joined(label, key)
-                members.append((key, self.visit_expecting(written, wanted)))
-                self.label = label
-                continue
-            place = place or self.literal_place()
-            binding = Binding(
-                place.space, key, key_node, member, place.parent, "method", place.flags, place.this
-            )
-            if written is None:
-                words = self.source[member.start_byte : key_node.start_byte].split()
-                self._method(member, binding, words, [], wanted)
-            else:
-                self.bindings[written.id] = binding
-                self.visit_expecting(written, wanted)
-            members.append((key, self.slot(place.space, key)))
-            if not is_given and (self.in_function or not label):
-                self.use(f.REFERENCES, members[-1][1], line_of(member))
-        if place is None:
-            return self.record(members, self.generics)
-        return self._finish_literal(members, place, is_given, expected)
-
-    def literal_place(self) -> Place:
-        space = self.new_space()
-        this = self.slot(space, _ITSELF)
-        place = self.places[this] = Place(space, joined(self.prefix, self.label), this)
-        return place
-
-    def _finish_literal(
-        self, members: list[tuple[str, int]], place: Place, is_given: bool, expected: int
-    ) -> int:
-        if is_given:
-            for key, value in members:
-                if (
-                    value
-                    and key not in (SPREAD, "constructor")
-                    and (place.space, key) not in self.symbol_of
-                ):
-                    self.declare_variable(place.space, key, value, "", place.flags)
-            return self.record(members)
-        # The space also has the properties that its methods assign.
-        value = self.record([(SPREAD, self.space(place.space)), *members], self.generics)
-        self.declare_variable(place.space, _ITSELF, self.intersection((value, expected)))
-        self.places[value] = place
-        if expected:
-            self.declare(
-                Declaration(place.space, "<class>", f.CLASS, bases=(expected,), body=place.space)
-            )
-        return value

@@ -19,7 +19,7 @@ class Component(TypeScript):
         return "tsx" if _WITH_JSX.search(source) else "typescript"
 
     def prepare(self, path: str, source: bytes) -> bytes:
-        if path.endswith(".ts"):
+        if path.endswith(".ts"):  # An outline from the library.
             return source
         scripts = bytearray(source.translate(_BLANKS))
         for match in _SCRIPT_OR_COMMENT.finditer(source):

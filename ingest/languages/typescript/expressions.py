@@ -31,8 +31,9 @@ _CLOSURE_MARKS = [
         rb"function\b",
         rb"class\b",
         # A method's parameters.
-        rb"\((?<=[\w\]>]\()(?<!\bif\()(?<!\bfor\()(?<!\bwhile\()[^()]*(?:\([^()]*\)[^()]*)?\)\s*[{:]",
-        rb"\((?<=\w \()(?<!\bif \()(?<!\bfor \()(?<!\bwhile \()[^()]*\)\s*[{:]",
+        rb"\((?:(?<=[\w\]>]\()(?<!\bif\()(?<!\bfor\()(?<!\bwhile\()"
+        rb"|(?<=\w \()(?<!\bif \()(?<!\bfor \()(?<!\bwhile \())"
+        rb"[^()]*+(?:\([^()]*+\)[^()]*+)?\)\s*[{:]",
     )
 ]
 _SPECIAL_PROPERTIES = frozenset({"prototype", "constructor", "exports"})
@@ -192,7 +193,7 @@ class ExpressionWalker(AnnotationWalker):
         return self.add((CONSTANT, "", type, value)) if is_named or not self.typed else type
 
     def on_satisfies_expression(self, node: Node) -> int:
-        return self._visit_wrapped(node, inner_of(node), self.last_type(node))
+        return self._visit_wrapped(node, inner_of(node), self.visit_last(node))
 
     def on_type_assertion(self, node: Node) -> int:
         type = self.union(self.visit_each(node.named_children[0]))
@@ -221,16 +222,16 @@ class ExpressionWalker(AnnotationWalker):
         return self.add((ELEMENT, "", iterable)) if iterable else UNKNOWN
 
     def on_await_expression(self, node: Node) -> int:
-        return self.awaited(self.last_type(node))
+        return self.awaited(self.visit_last(node))
 
     def on_yield_expression(self, node: Node) -> int:
-        value = self.last_type(node)
+        value = self.visit_last(node)
         delegates = node.child_count > 2 and node.children[1].type == "*"
         self.yielded.append(self.element(value) if delegates else value)
         return UNKNOWN
 
     def on_spread_element(self, node: Node) -> int:
-        return self.element(self.last_type(node))
+        return self.element(self.visit_last(node))
 
     def concatenated(self, left: int, right: int) -> int:
         parts = self.expressions[left], self.expressions[right]

@@ -10,7 +10,6 @@ from ingest.languages.typescript.scopes import Binding, Place, joined
 from ingest.languages.typescript.variables import VariableWalker
 from ingest.languages.typescript.vocabulary import (
     CONSTRUCTOR,
-    OBJECT,
     THIS_OF,
     THIS_PARAMETER,
     VALUE,
@@ -33,10 +32,9 @@ class FunctionWalker(VariableWalker):
         if name is None:
             return self.on_function_expression(node)
         binding = self.binding(node, name)
-        if self.home is None and self.locals.get(binding.name) != self.slot(
-            binding.space, binding.name
-        ):
-            self.show_locally(binding.space, binding.name)
+        space, spelled = binding.space, binding.name
+        if self.home is None and self.locals.get(spelled) != self.slot(space, spelled):
+            self.show_locally(space, spelled)
         self.define_function(node, binding)
         return UNKNOWN
 
@@ -46,19 +44,19 @@ class FunctionWalker(VariableWalker):
         expected = self.expected.pop(node.id, UNKNOWN)
         binding = self.bindings.pop(node.id, None)
         own_name = node.child_by_field_name("name")
-        if binding is None and own_name is None:
-            return self._lambda(node, expected)
-        if binding is None and own_name is not None:
+        if binding is None:
+            if own_name is None:
+                return self._lambda(node, expected)
             binding = self.binding_of_expression(node, own_name)
             self.use(f.REFERENCES, self.slot(binding.space, binding.name), line_of(node))
-        assert binding is not None
         mark = self.locals.mark()
+        value = self.slot(binding.space, binding.name)
         if own_name is not None:
-            self.named_locals.add(value := self.slot(binding.space, binding.name))
+            self.named_locals.add(value)
             self.declare_local(self.text(own_name), value)
         self.define_function(node, binding, expected)
         self.locals.undo(mark)
-        return self.slot(binding.space, binding.name)
+        return value
 
     on_arrow_function = on_generator_function = on_function_expression
 
@@ -96,7 +94,7 @@ class FunctionWalker(VariableWalker):
         """That of a function with no body. These share their type variables, to save space."""
         mark = self.locals.mark()
         declaration.type_parameters = self.type_parameters(node, "")
-        self._parameters(node, declaration, UNKNOWN, {}, False)
+        self._parameters(node, declaration, UNKNOWN, {}, binds=False)
         written = node.child_by_field_name("return_type") or node.child_by_field_name("type")
         declaration.value = self.visit(written)
         self.locals.undo(mark)
@@ -122,10 +120,9 @@ class FunctionWalker(VariableWalker):
         if body is None or key not in self._overloaded:
             self.declare(declaration)
         this = binding.this or self._contextual_this(node, expected)
-        if not self.typed and binding.type == "function" and node.type != "arrow_function":
-            this = (
-                self._constructed(space, name, symbol) if name.lstrip("_$")[:1].isupper() else this
-            )
+        is_plain = binding.type == "function" and node.type != "arrow_function"
+        if is_plain and not self.typed and name.lstrip("_$")[:1].isupper():
+            this = self._constructed(space, name, symbol)
         outer = self.owner, self.prefix
         self.owner = self.prefix = symbol
         if decorators:
@@ -147,10 +144,8 @@ class FunctionWalker(VariableWalker):
         self, node: Node, declaration: Declaration, expected: int, this: int, tags: list[jsdoc.Tag]
     ) -> None:
         mark = self.locals.mark()
-        outer = (
-            (self.home, self.block, self.label, self.adopter, self.in_function, self.left),
-            (self.this, self.generics, self.returned, self.yielded, self.result_type),
-        )
+        place = self.home, self.block, self.label, self.adopter, self.in_function, self.left
+        function = self.this, self.generics, self.returned, self.yielded, self.result_type
         self.home, self.block, self.label, self.adopter, self.in_function = None, "", "", "", True
         self.returned, self.yielded = [], []
         if node.type != "arrow_function":
@@ -167,7 +162,7 @@ class FunctionWalker(VariableWalker):
         elif self.typed:
             declaration.type_parameters = self.type_parameters(node, declarer)
         self.generics += declaration.type_parameters
-        self._parameters(node, declaration, expected, documented, True)
+        self._parameters(node, declaration, expected, documented, binds=True)
         if self.typed:
             result = self.visit(node.child_by_field_name("return_type"))
         body = node.child_by_field_name("body")
@@ -181,10 +176,8 @@ class FunctionWalker(VariableWalker):
         if not (result and self.typed):
             result = self.first(result, self._inferred_result(node))
         declaration.value = result
-        (
-            (self.home, self.block, self.label, self.adopter, self.in_function, self.left),
-            (self.this, self.generics, self.returned, self.yielded, self.result_type),
-        ) = outer
+        self.home, self.block, self.label, self.adopter, self.in_function, self.left = place
+        self.this, self.generics, self.returned, self.yielded, self.result_type = function
         self.locals.undo(mark)
 
     def _inferred_result(self, node: Node) -> int:
@@ -197,9 +190,6 @@ class FunctionWalker(VariableWalker):
         ):
             return self.library_instance("Promise", self.awaited(returned))
         return returned
-
-    def returns_object(self, declaration: Declaration) -> bool:
-        return bool(self.expressions[declaration.value][0] == OBJECT)
 
     def _parameters(
         self,
@@ -229,11 +219,7 @@ class FunctionWalker(VariableWalker):
                 elif type and not declaration.name:
                     receivers.append(self.add((THIS_PARAMETER, "", type)))
                 continue
-            name = (
-                self.source[pattern.start_byte : pattern.end_byte].decode()
-                if kind == "identifier"
-                else ""
-            )
+            name = self.text(pattern) if kind == "identifier" else ""
             if documented:
                 type = self._documented(documented, name or self.text(pattern), len(names))
             elif not self.typed:

@@ -1,8 +1,8 @@
 """The types that JSDoc comments give to JavaScript."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
@@ -19,11 +19,10 @@ from ingest.languages.typescript.vocabulary import (
 PRIMITIVES = {"string": "String", "number": "Number", "boolean": "Boolean"}
 
 _TAG = re.compile(
-    r"(?<![^\s*])@(param|arg|argument|returns?|type|typedef|callback|property|prop|template|this"
+    r"@(?<![^\s*]@)(param|arg|argument|returns?|type|typedef|callback|property|prop|template|this"
     r"|extends|augments|implements|import)\b\s*"
 )
-_MARGIN = re.compile(r"\n\s*\*(?!/)")
-_BRACE = re.compile(r"[{}]")
+_MARGIN = re.compile(r"\n[^\S\n]*\*(?!/)")
 _NAME = re.compile(r"\s*\[?([\w$.]+(?:\s*,\s*[A-Z]\w*\b(?=\s*(?:,|$|\*/|@)))*)", re.MULTILINE)
 _IMPORT = re.compile(r"([^@]*?)\bfrom\s*['\"]([^'\"]+)")
 _IMPORTED = re.compile(r"[{}]|(\*|[\w$]+)(?:\s+as\s+([\w$]+))?")
@@ -31,46 +30,63 @@ _TOKEN = re.compile(r"[\w$]+|'[^']*'|\"[^\"]*\"|=>|\.\.\.|\.?<|\S")
 _SAYS_NOTHING = frozenset(
     {"any", "unknown", "void", "null", "undefined", "never", "object", "Object", "Function"}
 )
-_SYNONYMS = {"arg": "param", "argument": "param", "return": "returns", "prop": "property"}
+_SYNONYMS = {
+    "arg": "param",
+    "argument": "param",
+    "return": "returns",
+    "prop": "property",
+    "augments": "extends",
+}
 _MAX_TOKENS = 400
 
 
-class Tag(NamedTuple):
+class Tag(Struct, frozen=True, gc=False):
     kind: str
     type: str
     name: str
     line: int
 
 
-def tags_in(comment: str, line: int) -> Iterator[Tag]:
-    text = _MARGIN.sub("\n", comment)
+def tags_in(comment: str, line: int) -> list[Tag]:
+    first = _TAG.search(comment)
+    if first is None:
+        return []
+    line += comment.count("\n", 0, first.start())
+    text = _MARGIN.sub("\n", comment[first.start() :])
+    tags = []
     for match in _TAG.finditer(text):
         kind, start = _SYNONYMS.get(match[1], match[1]), match.end()
-        if kind == "import":
-            if imported := _IMPORT.match(text, start):
-                yield Tag(kind, imported[2], imported[1], line)
-            continue
-        end = _closing_brace(text, start) if text.startswith("{", start) else start
-        name = _NAME.match(text, end)
-        written = text[start + 1 : end - 1] if end > start else ""
-        yield Tag(kind, written, name[1] if name else "", line + text.count("\n", 0, start))
+        own_line = line + text.count("\n", 0, start)
+        if kind != "import":
+            end = _after_braces(text, start) if text.startswith("{", start) else start
+            name = _NAME.match(text, end)
+            tags.append(Tag(kind, text[start + 1 : end - 1], name[1] if name else "", own_line))
+        elif imported := _IMPORT.match(text, start):
+            tags.append(Tag(kind, imported[2], imported[1], own_line))
+    return tags
 
 
-def _closing_brace(text: str, start: int) -> int:
-    depth = 0
-    for brace in _BRACE.finditer(text, start):
-        depth += 1 if brace[0] == "{" else -1
+def _after_braces(text: str, start: int) -> int:
+    """Where the brace at `start` is closed; `start` if it never is."""
+    depth, end = 0, start
+    while (closer := text.find("}", end)) >= 0:
+        depth, end = depth + text.count("{", end, closer) - 1, closer + 1
         if not depth:
-            return brace.end()
+            return end
     return start
 
 
-def type_of(walker: ScopeWalker, tag: Tag | None) -> int:
-    return _TypeReader(walker, tag).union() if tag and tag.type else UNKNOWN
+def type_of(walker: ScopeWalker, tag: Tag) -> int:
+    if primitive := PRIMITIVES.get(tag.type):
+        return walker.library_instance(primitive)
+    return _TypeReader(walker, tag).union() if tag.type else UNKNOWN
 
 
 def find_type(walker: ScopeWalker, tags: list[Tag], kind: str) -> int:
-    return type_of(walker, next((tag for tag in tags if tag.kind == kind), None))
+    for tag in tags:
+        if tag.kind == kind:
+            return type_of(walker, tag)
+    return UNKNOWN
 
 
 def declare_templates(walker: ScopeWalker, tags: list[Tag], declarer: str) -> tuple[int, ...]:
@@ -142,7 +158,7 @@ class _TypeReader:
     def __init__(self, walker: ScopeWalker, tag: Tag) -> None:
         self._walker = walker
         self._line = tag.line
-        self._tokens = _TOKEN.findall(tag.type)[:_MAX_TOKENS][::-1]
+        self._tokens: list[str] = _TOKEN.findall(tag.type)[:_MAX_TOKENS][::-1]
 
     def _take(self, *wanted: str) -> bool:
         if self._tokens and self._tokens[-1] in wanted:
@@ -151,7 +167,7 @@ class _TypeReader:
         return False
 
     def _next(self) -> str:
-        return str(self._tokens.pop()) if self._tokens else ""
+        return self._tokens.pop() if self._tokens else ""
 
     def union(self) -> int:
         self._take("|")
@@ -220,7 +236,9 @@ class _TypeReader:
             types = [type for name, type in self._list(")") if name not in ("this", "new")]
             if self._take("=>" if token == "(" else ":"):
                 return walker.add((f.SIGNATURE, "", self.union(), *types))
-            return walker.union(types) if token == "(" else walker.add((f.SIGNATURE, "", 0, *types))
+            if token == "(":
+                return walker.union(types)
+            return walker.add((f.SIGNATURE, "", UNKNOWN, *types))
         if token == "typeof":
             return walker.add((TYPE_OF, "", self._qualified(self._next(), False)))
         if token in PRIMITIVES:

@@ -67,7 +67,7 @@ def _module_at(engine: Engine, path: str, is_folder: bool = False) -> SourceFile
 def _probe(engine: Engine, path: str, is_folder: bool) -> SourceFile | None:
     if not is_folder and (found := _file_at(engine, path)):
         return found
-    package = manifests.read(engine, posixpath.join(path, "package.json"))
+    package = _package_in(engine, path)
     if package is not None and (found := _entry(engine, path, package)):
         return found
     return _file_at(engine, posixpath.join(path, "index"))
@@ -104,19 +104,23 @@ def _bare(engine: Engine, folder: str, specifier: str) -> SourceFile | None:
     name, rest = manifests.split_specifier(specifier)
     if name in NODE_MODULES or (home := _package_folder(engine, name, folder, around)) is None:
         return None
-    package = manifests.read(engine, posixpath.join(home, "package.json")) or {}
+    package = _package_in(engine, home) or {}
     if not rest:
         return _entry(engine, home, package)
     targets = _mapped(_exports(package), f"./{rest}")
     return _built(engine, home, targets) or _built(engine, home, [rest, f"src/{rest}"])
 
 
+def _package_in(engine: Engine, folder: str) -> Settings | None:
+    return manifests.read(engine, posixpath.join(folder, "package.json"))
+
+
 def _packages_around(engine: Engine, folder: str) -> list[tuple[str, Settings]]:
-    found = [
-        (f, manifests.read(engine, posixpath.join(f, "package.json")))
-        for f in manifests.upwards(folder)
+    return [
+        (parent, package)
+        for parent in manifests.upwards(folder)
+        if (package := _package_in(engine, parent)) is not None
     ]
-    return [(parent, package) for parent, package in found if package is not None]
 
 
 def _package_folder(

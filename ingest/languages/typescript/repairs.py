@@ -19,7 +19,6 @@ _BLANKED = [
         rb"!(?<=[\w)\]]!)(?=[.\[(])",
     )
 ]
-_BEFORE_TYPE_PARAMETER = (b"<", b",")
 _MADE_NAMES = [
     re.compile(pattern)
     for pattern in (
@@ -37,6 +36,7 @@ _RESERVED = re.compile(
     rb"|try|typeof|var|void|while|with)\b"
 )
 _MAX_LOOK_BACK = 50_000
+_MAX_SKIPPED_LINES = 100
 
 
 def repaired_javascript(source: bytes) -> bytes:
@@ -52,7 +52,7 @@ def repaired(source: bytes) -> bytes:
     for pattern in _BLANKED:
         for match in pattern.finditer(source):
             is_variance = match[0].startswith((b"in", b"out"))
-            if not is_variance or _follows(source, match.start(), _BEFORE_TYPE_PARAMETER):
+            if not is_variance or _starts_type_parameter(source, match.start()):
                 edited[match.start() : match.end()] = re.sub(rb"\S", b" ", match[0])
     # A generic call signature on a new line is otherwise read as the last type's arguments.
     for match in _LEADING_ANGLE.finditer(source):
@@ -80,14 +80,14 @@ def _with_const_for_using(source: bytes) -> bytearray:
     return edited
 
 
-def _follows(source: bytes, position: int, endings: tuple[bytes, ...]) -> bool:
-    return source.endswith(endings, 0, _code_before(source, position))
+def _starts_type_parameter(source: bytes, position: int) -> bool:
+    return source.endswith((b"<", b","), 0, _code_before(source, position))
 
 
 def _code_before(source: bytes, end: int) -> int:
     """Where the code before a position ends, with white space and comments skipped."""
     limit = max(0, end - _MAX_LOOK_BACK)
-    for _ in range(100):
+    for _ in range(_MAX_SKIPPED_LINES):
         line = source.rfind(b"\n", limit, max(limit, end)) + 1 or limit
         code = source[line : max(line, end)].rstrip()
         if code.endswith(b"*/"):

@@ -1,8 +1,8 @@
 """Where a walk stands: its scopes, the symbols that it defines, and their comments."""
 
 import re
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -16,13 +16,14 @@ TYPE_PREFIX = ":"
 TARGET_PREFIX = "="
 """Starts the key of what assignments to a local go by: its annotation, or its slot."""
 
+_MAX_COMMENTS = 40
 _ONE_LINE_BREAK = re.compile(rb"[ \t]*\n?[ \t]*")
 _BLANK = re.compile(rb"\s*")
-_BLOCK_TAG = re.compile(r"(^|\s)@[a-z]+\b.*")
+_BLOCK_TAG = re.compile(r"@(?<!\S@)[a-z]+\b")
 _TOOL_COMMENT = re.compile(r"(eslint|prettier|biome|tslint|istanbul)[- :]|#?__PURE__|<reference")
 
 
-class Binding(NamedTuple):
+class Binding(Struct, frozen=True):
     """The name that a function or class is about to get."""
 
     space: str
@@ -38,7 +39,7 @@ class Binding(NamedTuple):
     """`whole` with its decorators and keywords; the doc comment lies before it."""
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True):
     """Where the properties that are assigned to an object are declared."""
 
     space: str
@@ -72,6 +73,7 @@ class ScopeWalker(Walker):
         self.named_locals: set[int] = set()
         """Definitions and imports held by locals: using one is a reference."""
         self.used_early: set[int] = set()
+        """Those of them that were used, perhaps by a closure above their declaration."""
         self.places: dict[int, Place] = {}
         self.wrappers: dict[int, Node] = {}
         """The `export` or `declare` statement around the declaration that starts at a byte."""
@@ -155,9 +157,11 @@ class ScopeWalker(Walker):
 
     # Symbols.
 
-    def binding(self, node: Node, name_node: Node, type: str = "function") -> Binding:
-        """That of a declaration statement."""
-        outer = self.wrappers.get(node.start_byte)
+    def binding(
+        self, node: Node, name_node: Node, type: str = "function", statement: Node | None = None
+    ) -> Binding:
+        """That of a declaration, which may be one of several in a statement."""
+        outer = statement or self.wrappers.get(node.start_byte)
         space, name = self.current_space(), self.text(name_node)
         return Binding(space, name, name_node, node, self.prefix, type, outer=outer)
 
@@ -199,16 +203,14 @@ class ScopeWalker(Walker):
         """The block comment, or the run of line comments, that leads up to a node."""
         found: list[Node] = []
         source, start = self.source, node.start_byte
-        for comment in self.comments[:-40:-1]:
-            if comment.start_byte > start:
-                continue
+        for comment in self.comments[:-_MAX_COMMENTS:-1]:
             begin = comment.start_byte
-            gap = _BLANK if source.startswith(b"/**", begin) else _ONE_LINE_BREAK
-            if not gap.fullmatch(source, comment.end_byte, start):
-                break
+            if begin > start:
+                continue
             if source.startswith(b"/**", begin):
-                return [comment]
-            if source[source.rfind(b"\n", max(0, begin - 200), begin) + 1 : begin].strip():
+                return [comment] if _BLANK.fullmatch(source, comment.end_byte, start) else found
+            starts_line = _BLANK.fullmatch(source, begin - comment.start_point[1], begin)
+            if not (starts_line and _ONE_LINE_BREAK.fullmatch(source, comment.end_byte, start)):
                 break
             found.insert(0, comment)
             start = begin
@@ -217,5 +219,7 @@ class ScopeWalker(Walker):
     def doc_before(self, node: Node) -> str:
         if not self.comments or not (comments := self.comments_before(node)):
             return ""
-        doc = _BLOCK_TAG.sub("", self.doc_from(*comments))
+        doc = self.doc_from(*comments)
+        if tag := _BLOCK_TAG.search(doc):
+            doc = doc[: tag.start()].rstrip()
         return "" if _TOOL_COMMENT.match(doc) else doc

@@ -10,6 +10,8 @@ from ingest.resolve.engine import Engine
 _NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
 _FOLDER_OPTIONS = ("baseUrl", "outDir", "rootDir", "declarationDir")
 _OWN_FOLDER = "${configDir}"
+_MAX_BASES = 4
+_MAX_DEPTH = 6
 
 
 class Config(NamedTuple):
@@ -50,9 +52,9 @@ def _configs_for(engine: Engine, folder: str) -> list[Config]:
 
 def _references(folder: str, settings: Settings) -> list[str]:
     listed = settings.get("references")
-    written = (
-        [r.get("path") for r in listed if isinstance(r, dict)] if isinstance(listed, list) else []
-    )
+    if not isinstance(listed, list):
+        return []
+    written = [reference.get("path") for reference in listed if isinstance(reference, dict)]
     paths = [within(folder, path) for path in strings(written)]
     return [path if path.endswith(".json") else posixpath.join(path, _NAMES[0]) for path in paths]
 
@@ -67,12 +69,12 @@ def _load(engine: Engine, path: str, own_folder: str, extending: tuple[str, ...]
     settings = (manifests.read(engine, path) if path not in extending else None) or {}
     folder = posixpath.dirname(path)
     config = Config({}, {}, folder)
-    for name in strings(settings.get("extends"))[-4:] if len(extending) < 6 else ():
+    bases = strings(settings.get("extends"))[-_MAX_BASES:]
+    for name in bases if len(extending) < _MAX_DEPTH else ():
         if base_path := _extended(engine, folder, name):
             base = _load(engine, base_path, own_folder, (*extending, path))
-            config = (base if base.paths else config)._replace(
-                folders=config.folders | base.folders
-            )
+            with_paths = base if base.paths else config
+            config = with_paths._replace(folders=config.folders | base.folders)
     options = section(settings, "compilerOptions")
     for option in _FOLDER_OPTIONS:
         for written in strings(options.get(option)):

@@ -22,23 +22,25 @@ _HOISTED = frozenset({"function_declaration", "generator_function_declaration"})
 _CLASSES = frozenset({"class_declaration", "abstract_class_declaration", "enum_declaration"})
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration"})
 _DECLARATIONS = frozenset({"lexical_declaration", "variable_declaration"})
+_KEYWORDS = {ord("v"): "var", ord("c"): "const"}
+"""By a declaration's first byte."""
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 _WRAPPER = re.compile(rb"([A-Z][\w$]*\.)*[\w$]+\s*[(<]")
 
 
-def pattern_names(pattern: Node | None) -> Iterator[Node]:
+def _pattern_names(pattern: Node | None) -> Iterator[Node]:
     if pattern is None:
         return
     kind = pattern.type
     if kind in _NAMES:
         yield pattern
     elif kind == "pair_pattern":
-        yield from pattern_names(pattern.child_by_field_name("value"))
+        yield from _pattern_names(pattern.child_by_field_name("value"))
     elif kind.endswith("assignment_pattern"):
-        yield from pattern_names(pattern.child_by_field_name("left"))
+        yield from _pattern_names(pattern.child_by_field_name("left"))
     else:
         for child in pattern.named_children:
-            yield from pattern_names(child)
+            yield from _pattern_names(child)
 
 
 class VariableWalker(BranchWalker):
@@ -77,20 +79,16 @@ class VariableWalker(BranchWalker):
         """A closure sees the names that its block declares after it."""
         for statement in statements:
             kind = statement.type
-            if kind in _DECLARATIONS:
-                if statement.end_byte > first_closure:
-                    for declarator in statement.named_children:
-                        for name in pattern_names(declarator.child_by_field_name("name")):
-                            if (
-                                kind == "lexical_declaration"
-                                or self.locals.get(self.text(name)) is None
-                            ):
-                                self.show_locally(self.current_space(), self.text(name))
+            if kind in _DECLARATIONS and statement.end_byte > first_closure:
+                for declarator in statement.named_children:
+                    for name in map(
+                        self.text, _pattern_names(declarator.child_by_field_name("name"))
+                    ):
+                        if kind == "lexical_declaration" or self.locals.get(name) is None:
+                            self.show_locally(self.current_space(), name)
             elif kind in _HOISTED or kind in _CLASSES or kind in _TYPES:
-                spelled, space = (
-                    self.text(statement.child_by_field_name("name")),
-                    self.current_space(),
-                )
+                spelled = self.text(statement.child_by_field_name("name"))
+                space = self.current_space()
                 if kind not in _TYPES:
                     self.show_locally(space, spelled)
                 if kind not in _HOISTED:
@@ -116,9 +114,9 @@ class VariableWalker(BranchWalker):
         bind = self.bind_local if "let" in words or "const" in words else self.assign_to
         if "var" in words:
             bind = self._bind_var
-        self.destructure(
-            node.child_by_field_name("left"), self.awaited(item) if "await" in words else item, bind
-        )
+        if "await" in words:
+            item = self.awaited(item)
+        self.destructure(node.child_by_field_name("left"), item, bind)
         self.loop(node.child_by_field_name("body"), [])
         self.locals.leave(mark)
         return UNKNOWN
@@ -157,18 +155,16 @@ class VariableWalker(BranchWalker):
                 if part.type == ",":
                     position += 1
                 elif part.type == "rest_pattern":
-                    self.destructure(
-                        part, self.library_instance("Array", self.element(value)), bind
-                    )
+                    rest = self.library_instance("Array", self.element(value))
+                    self.destructure(part, rest, bind)
                 elif part.is_named and not part.is_extra:
                     self.destructure(part, self.item(value, position, self.element(value)), bind)
         elif kind == "assignment_pattern" or kind == "object_assignment_pattern":
             value = self.with_default(value, pattern.child_by_field_name("right"))
             self.destructure(pattern.child_by_field_name("left"), value, bind)
         elif kind == "rest_pattern":
-            self.destructure(
-                pattern.named_children[-1] if pattern.named_child_count else None, value, bind
-            )
+            for inner in pattern.named_children[-1:]:
+                self.destructure(inner, value, bind)
         else:
             bind(pattern, value)
 
@@ -190,9 +186,9 @@ class VariableWalker(BranchWalker):
     # Declarations.
 
     def on_lexical_declaration(self, node: Node) -> int:
-        keyword = self.source[node.start_byte : node.start_byte + 3]
+        keyword = _KEYWORDS.get(self.source[node.start_byte], "let")
         outer = self.home
-        if keyword == b"var" and not self.in_function and outer is None:
+        if keyword == "var" and not self.in_function and outer is None:
             self.home = ""
         statement: Node | None = self.wrappers.get(node.start_byte, node)
         for declarator in node.named_children:
@@ -206,9 +202,8 @@ class VariableWalker(BranchWalker):
 
     on_variable_declaration = on_lexical_declaration
 
-    def _declarator(self, node: Node, statement: Node, keyword: bytes) -> None:
-        children = node.named_children
-        pattern = children[0]
+    def _declarator(self, node: Node, statement: Node, keyword: str) -> None:
+        pattern = node.child_by_field_name("name") or node
         written = node.child_by_field_name("value")
         annotation = node.child_by_field_name("type") if self.typed else None
         # In `var app = module.exports = {}`, the variable is what is defined and exported.
@@ -221,24 +216,22 @@ class VariableWalker(BranchWalker):
         ):
             targets.append(written.named_children[0])
             written = written.child_by_field_name("right")
-        is_definition = written is not None and unwrapped(written).type in DEFINITIONS
         if pattern.type != "identifier":
             type = self.visit(annotation) or self.documented_type(statement)
             value = self.visit_expecting(written, type)
             self.destructure(pattern, type or value, self._binder(node, statement, keyword))
-        elif written is not None and is_definition:
-            binding = self.binding(node, pattern)._replace(outer=statement)
+        elif written is not None and unwrapped(written).type in DEFINITIONS:
+            binding = self.binding(node, pattern, "function", statement)
             if self.home is None:
                 self._set_local(binding.name, self.slot(binding.space, binding.name), keyword)
                 self.named_locals.add(self.slot(binding.space, binding.name))
             self.visit_definition(written, binding, annotation)
         elif self.home is None:
-            self._local(
-                pattern, written, self.visit(annotation) or self.documented_type(statement), keyword
-            )
+            type = self.visit(annotation) or self.documented_type(statement)
+            self._local(pattern, written, type, keyword)
         else:
-            binding = self.binding(node, pattern, "variable")._replace(outer=statement)
-            self.define_variable(binding, annotation, written, keyword == b"con")
+            binding = self.binding(node, pattern, "variable", statement)
+            self.define_variable(binding, annotation, written, keyword == "const")
         for target in targets:
             self.assign_to(target, self.lookup(self.text(pattern)))
 
@@ -260,7 +253,7 @@ class VariableWalker(BranchWalker):
             if use[1] == f.REFERENCES and use[0] == owner:
                 uses[index] = (symbol, f.REFERENCES, use[2], use[3])
 
-    def _local(self, pattern: Node, written: Node | None, type: int, keyword: bytes) -> None:
+    def _local(self, pattern: Node, written: Node | None, type: int, keyword: str) -> None:
         name = self.source[pattern.start_byte : pattern.end_byte].decode()
         outer, self.label = self.label, name
         value = self.visit_expecting(written, type)
@@ -268,14 +261,14 @@ class VariableWalker(BranchWalker):
         target = type
         if type:
             value = self.add((ASSIGNED, "", type, value)) if value else type
-        elif keyword != b"con" and (written is None or written.type in ("null", "undefined")):
+        elif keyword != "const" and (written is None or written.type in ("null", "undefined")):
             value = target = self.slot(self.current_space(), name)
             self.slots.add(value)
         elif value in self.required:
             self.named_locals.add(value)
         self._set_local(name, value, keyword, target)
 
-    def _set_local(self, name: str, value: int, keyword: bytes, target: int = UNKNOWN) -> None:
+    def _set_local(self, name: str, value: int, keyword: str, target: int = UNKNOWN) -> None:
         hoisted = self.locals.get(name)
         if (
             self.block
@@ -285,12 +278,12 @@ class VariableWalker(BranchWalker):
             self.declare_variable(self.block, name, value)
         if value in self.slots:
             self.named_locals.discard(value)
-        if keyword == b"var" and hoisted is None and not target:
+        if keyword == "var" and hoisted is None and not target:
             self.locals.assign(name, value)
         else:
             self.declare_local(name, value, target)
 
-    def _binder(self, declarator: Node, statement: Node, keyword: bytes) -> Bind:
+    def _binder(self, declarator: Node, statement: Node, keyword: str) -> Bind:
         def bind(name_node: Node, value: int) -> None:
             name = self.text(name_node)
             if self.home is None:
@@ -300,7 +293,7 @@ class VariableWalker(BranchWalker):
             elif self._is_import(value):
                 self.declare_alias(self.home, name, value)
             else:
-                binding = self.binding(declarator, name_node, "variable")._replace(outer=statement)
+                binding = self.binding(declarator, name_node, "variable", statement)
                 self.declare_variable(self.home, name, value, self.define_bound(binding))
 
         return bind
@@ -325,7 +318,7 @@ class VariableWalker(BranchWalker):
         count = len(self.uses)
         type = self.visit(annotation) or self.documented_type(binding.outer or binding.whole)
         outer = self.label, self.adopter
-        self.label = joined(binding.parent, name).removeprefix(joined(self.prefix, " ")[:-1])
+        self.label = joined(binding.parent, name).removeprefix(f"{self.prefix}.")
         self.adopter = symbol if written is not None and self._wraps_function(written) else ""
         value = self.visit_expecting(written, type)
         self.label, self.adopter = outer

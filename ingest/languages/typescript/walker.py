@@ -28,7 +28,7 @@ class ScriptWalker(AssignmentWalker):
         self._is_module = False
 
     def walk(self, root: Node) -> None:
-        self.visit_children(root)
+        self.visit_in_turn(root)
         self.settle_assignments()
         self.attach_orphans()
         self._merge_interfaces()
@@ -71,9 +71,8 @@ class ScriptWalker(AssignmentWalker):
         module, space = self._module(node.child_by_field_name("source")), self.current_space()
         for clause in node.named_children:
             if clause.type == "import_require_clause":
-                whole = self.member(
-                    self._module(clause.child_by_field_name("source")), WHOLE_MODULE
-                )
+                required = self._module(clause.child_by_field_name("source"))
+                whole = self.member(required, WHOLE_MODULE)
                 self.declare_alias(space, self.text(clause.named_children[0]), whole)
             for part in clause.named_children if clause.type == "import_clause" else ():
                 if part.type == "identifier":
@@ -135,9 +134,8 @@ class ScriptWalker(AssignmentWalker):
             if clause.type == "namespace_export":
                 self.declare_alias(space, self.key_of(clause.children[-1]), module)
             for name, alias in self._specifiers(clause) if clause.type == "export_clause" else ():
-                self.declare_alias(
-                    space, alias, self.member(module, name) if source else self.name(name)
-                )
+                target = self.member(module, name) if source else self.name(name)
+                self.declare_alias(space, alias, target)
 
     # Namespaces.
 
@@ -163,10 +161,9 @@ class ScriptWalker(AssignmentWalker):
         for part in self.text(name).split("."):
             inner = f"{joined(space, part)}<namespace>"
             aliases.append(self.declare_alias(space, part, self.space(inner)))
-            self.scope, space = (
-                self.enclose(self.space(space), self.scope) if aliases[1:] else self.scope,
-                inner,
-            )
+            if len(aliases) > 1:  # The body of `namespace a.b` sees the members of `a`.
+                self.scope = self.enclose(self.space(space), self.scope)
+            space = inner
         members = self._namespace_body(body, space, self.text(name))
         self.scope = scope
         has_values = any(member.meanings & f.AS_VALUE for member in members)
