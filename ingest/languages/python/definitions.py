@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
+from ingest.languages.hoisting import disown_uses
 from ingest.languages.python import modules, pytest_parameters
 from ingest.languages.python.statements import StatementWalker
 from ingest.locals import Outcome
@@ -287,30 +288,12 @@ class PythonWalker(StatementWalker):
         # Not the node in `parts`, which would keep all its descendants alive.
         self.visit(body.definition.child_by_field_name("body"))
         if self.assigned:
-            self._disown_uses(self.assigned.difference(parameters, self.globals), first_use)
+            disown_uses(self, self.assigned.difference(parameters, self.globals), first_use)
         declaration.value = self._result(body.parts, declaration, body.result)
         if body.result and declaration.kind == f.VARIABLE:
             declaration.flags |= f.DECLARED
         self._read_bodies()
         self.locals.undo(mark)
-
-    def _disown_uses(self, names: set[str], first_use: int) -> None:
-        """A local that a loop or a lambda uses above its assignment is still no global."""
-        hidden = {self.positions.get((f.NAME, name, self.scope)) for name in names}
-        if not any(hidden):
-            return
-        uses, self.uses[first_use:] = self.uses[first_use:], []
-        for owner, kind, position, line in uses:
-            if self._root(position) not in hidden:
-                self.uses.append((owner, kind, position, line))
-            elif kind == f.CALLS:
-                self.use_call(UNKNOWN, self.expressions[position][1], (), line)
-
-    def _root(self, position: int) -> int:
-        """The `a` of `a.b().c`."""
-        while self.expressions[position][0] in (f.MEMBER, f.CALL):
-            position = self.expressions[position][2]
-        return position
 
     def _result(self, parts: _Parts, declaration: Declaration, annotated: int) -> int:
         is_async = "async" in parts

@@ -163,6 +163,8 @@ class FunctionWalker(VariableWalker):
             declaration.type_parameters = self.type_parameters(node, declarer)
         self.generics += declaration.type_parameters
         self._parameters(node, declaration, expected, documented, binds=True)
+        outer_vars, self.vars = self.vars, dict.fromkeys(declaration.parameter_names, UNKNOWN)
+        parameter_count, first_use = len(self.vars), len(self.uses)
         if self.typed:
             result = self.visit(node.child_by_field_name("return_type"))
         body = node.child_by_field_name("body")
@@ -179,6 +181,9 @@ class FunctionWalker(VariableWalker):
         self.home, self.block, self.label, self.adopter, self.in_function, self.left = place
         self.this, self.generics, self.returned, self.yielded, self.result_type = function
         self.locals.undo(mark)
+        if len(self.vars) > parameter_count:
+            self.end_vars(first_use)
+        self.vars = outer_vars
 
     def _inferred_result(self, node: Node) -> int:
         if self.yielded:

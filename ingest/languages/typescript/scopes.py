@@ -79,7 +79,8 @@ class ScopeWalker(Walker):
         """The `export` or `declare` statement around the declaration that starts at a byte."""
         self.symbol_of: dict[tuple[str, str], str] = {}
         self.comments: list[Node] = []
-        self._targets: set[str] = set()
+        self.targets: set[str] = set()
+        """The names that have had a local under TARGET_PREFIX."""
         self._space_counts: dict[str, int] = {}
 
     # Names.
@@ -103,8 +104,8 @@ class ScopeWalker(Walker):
 
     def declare_local(self, name: str, value: int, target: int = UNKNOWN) -> None:
         self.locals.declare(name, value)
-        if target or name in self._targets:
-            self._targets.add(name)
+        if target or name in self.targets:
+            self.targets.add(name)
             self.locals.declare(TARGET_PREFIX + name, target)
 
     def new_space(self) -> str:

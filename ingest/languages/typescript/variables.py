@@ -8,9 +8,10 @@ from tree_sitter import Node
 
 from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
+from ingest.languages.hoisting import disown_uses
 from ingest.languages.typescript.branches import BranchWalker
 from ingest.languages.typescript.expressions import FUNCTIONS, unwrapped
-from ingest.languages.typescript.scopes import TYPE_PREFIX, Binding, joined
+from ingest.languages.typescript.scopes import TARGET_PREFIX, TYPE_PREFIX, Binding, joined
 from ingest.languages.typescript.vocabulary import ASSIGNED, CONSTANT, LITERAL, TYPE_OF
 from ingest.walker import line_of
 
@@ -48,6 +49,8 @@ class VariableWalker(BranchWalker):
         super().__init__(path, source, grammar)
         self.slots: set[int] = set()
         """Those of locals that start empty, and hold whatever any closure assigns."""
+        self.vars: dict[str, int] = {}
+        """The function's parameters and `var`s, each with the outer local that a `var` hides."""
 
     def assign_to(self, target: Node, value: int) -> None:
         raise NotImplementedError
@@ -84,8 +87,11 @@ class VariableWalker(BranchWalker):
                     for name in map(
                         self.text, _pattern_names(declarator.child_by_field_name("name"))
                     ):
-                        if kind == "lexical_declaration" or self.locals.get(name) is None:
+                        if kind == "lexical_declaration":
                             self.show_locally(self.current_space(), name)
+                        elif name not in self.vars:
+                            self.named_locals.add(early := self.slot(self.current_space(), name))
+                            self._set_var(name, early)
             elif kind in _HOISTED or kind in _CLASSES or kind in _TYPES:
                 spelled = self.text(statement.child_by_field_name("name"))
                 space = self.current_space()
@@ -134,8 +140,25 @@ class VariableWalker(BranchWalker):
         self.declare_local(self.text(name), value)
 
     def _bind_var(self, name: Node, value: int) -> None:
-        """A `var` outlives its loop."""
-        self.locals.assign(self.text(name), value)
+        self._set_var(self.text(name), value)
+
+    def _set_var(self, name: str, value: int, target: int = UNKNOWN) -> None:
+        """A `var` outlives its block, and hides an outer local on every path, so off the trail."""
+        if name not in self.vars:
+            self.vars[name] = outer = self.locals.get(name, UNKNOWN)
+            if outer:
+                self.locals.values[name] = UNKNOWN
+        self.locals.assign(name, value)
+        if target or name in self.targets:
+            self.targets.add(name)
+            self.locals.assign(TARGET_PREFIX + name, target)
+
+    def end_vars(self, first_use: int) -> None:
+        """Call after undoing a function's locals."""
+        for name, outer in self.vars.items():
+            if outer and not self.locals.get(name):
+                self.locals.values[name] = outer
+        disown_uses(self, self.vars, first_use)
 
     def with_default(self, value: int, default: Node | None) -> int:
         """A default gives a type, but does not prove which function is passed."""
@@ -278,8 +301,8 @@ class VariableWalker(BranchWalker):
             self.declare_variable(self.block, name, value)
         if value in self.slots:
             self.named_locals.discard(value)
-        if keyword == "var" and hoisted is None and not target:
-            self.locals.assign(name, value)
+        if keyword == "var":
+            self._set_var(name, value, target)
         else:
             self.declare_local(name, value, target)
 
