@@ -30,6 +30,9 @@ class Axum(WebFramework):
             "nest" in mentioned or any("router" in name.lower() for name in named)
         )
 
+    def traces_result(self, written_type: str) -> bool:
+        return "Router" in written_type
+
     def join(self, prefix: str, pattern: str) -> str:
         return prefix if pattern == "/" else super().join(prefix, pattern)
 

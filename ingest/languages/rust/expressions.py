@@ -133,8 +133,9 @@ class ExpressionWalker(PatternWalker):
         return self.implied_call(left, method, right)
 
     def implied_call(self, receiver: int, name: str, argument: int) -> int:
-        method = self.add((names.METHOD, name, receiver, self.scope, argument)) if receiver else 0
-        return self.call(method, argument)
+        if not receiver:
+            return UNKNOWN
+        return self.call(self.add((names.METHOD, name, receiver, self.scope, argument)), argument)
 
     def on_index_expression(self, node: Node) -> int:
         values = self.visit_each(node)
@@ -182,7 +183,7 @@ class ExpressionWalker(PatternWalker):
         subject = function.child_by_field_name("value") if is_method else None
         receiver = self.visit(subject)
         nodes = [child for child in written.named_children if not child.is_extra]
-        arguments = [0 if n.type == "closure_expression" else self.visit(n) for n in nodes]
+        arguments = [UNKNOWN if n.type == "closure_expression" else self.visit(n) for n in nodes]
         first = arguments[0] if arguments else UNKNOWN
 
         name_node = function.child_by_field_name("field" if is_method else "name") or function

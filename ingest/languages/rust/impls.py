@@ -32,6 +32,13 @@ class Impl(NamedTuple):
     trait: Value | None
     inherent: bool = False
 
+    @property
+    def is_for_reference(self) -> bool:
+        return bool(self.block.flags & names.FOR_REFERENCE)
+
+    def has_header_of(self, other: "Impl") -> bool:
+        return self._replace(block=other.block) == other
+
 
 class Offer(NamedTuple):
     """A member that an impl gives: its own, or its trait's default."""
@@ -82,12 +89,13 @@ def blanket_impls(engine: Engine, trait: Entity) -> list[Impl]:
 
 
 def _read(engine: Engine, blocks: Sequence[Entity]) -> list[Impl]:
-    return [
-        Impl(block, target, next(iter(entities.bases(engine, block)), None), inherent)
-        for block in blocks
-        for inherent in [not block.declarations[0].bases]
-        for target in alternatives(entities.held_value(engine, block))
-    ]
+    found = []
+    for block in blocks:
+        trait = next(iter(entities.bases(engine, block)), None)
+        inherent = not block.declarations[0].bases
+        targets = alternatives(entities.held_value(engine, block))
+        found += [Impl(block, target, trait, inherent) for target in targets]
+    return found
 
 
 def offers(engine: Engine, head: Head, name: str, meaning: int) -> list[Offer]:

@@ -57,7 +57,8 @@ class ImportWalker(MacroWalker):
 
     def on_extern_crate_declaration(self, node: Node) -> int:
         name = self.word(node.child_by_field_name("name"))
-        crate = self.add((f.IMPORT, "crate" if name == "self" else names.OTHER_CRATE + name))
+        specifier = names.OWN_CRATE if name == "self" else names.OTHER_CRATE + name
+        crate = self.add((f.IMPORT, specifier))
         self.declare_module(node, self.word(node.child_by_field_name("alias")) or name, crate)
         self.use(f.IMPORTS, crate, line_of(node))
         return UNKNOWN

@@ -30,7 +30,6 @@ Found = dict[str, Value | None]
 _MAX_DEPTH = 12
 _MAX_DEREFS = 8
 _MAX_CONDITION_DEPTH = 3
-_COLLECTED = "Collected"
 
 
 def settle(engine: Engine, value: Value | None, depth: int = 0) -> Value | None:
@@ -38,11 +37,10 @@ def settle(engine: Engine, value: Value | None, depth: int = 0) -> Value | None:
     if type(value) is Class:
         value = value.instance
     if type(value) is Instance:
-        entity = value.entity
-        if entity.flags & names.VARIANT:
-            enum = next(iter(engine.bases(entity)), None)
+        if value.entity.flags & names.VARIANT:
+            enum = next(iter(engine.bases(value.entity)), None)
             return enum and Instance(enum.entity, value.arguments)
-        if entity.name == _COLLECTED and entity.file.in_library and value.arguments:
+        if _is_collected(value) and value.arguments:
             return _collect(engine, value.arguments[0], value.arguments[1], depth + 1) or value
     elif type(value) is Projection:
         return project(engine, value.of, value.name, depth + 1)
@@ -159,7 +157,7 @@ def _may_implement(engine: Engine, actual: Value, trait: Entity, depth: int) -> 
         or any(
             may_be(engine, impl.target, actual, {}, depth + 1)
             for impl in impls.blanket_impls(engine, trait)
-            if not impl.block.flags & names.FOR_REFERENCE
+            if not impl.is_for_reference
         )
     )
 
@@ -171,7 +169,7 @@ def merge(engine: Engine, one: Value | None, other: Value | None, depth: int = 0
     one, other = settle(engine, one), settle(engine, other)
     if one is None or other is None or depth > _MAX_DEPTH:
         return one or other
-    if type(other) is Instance and other.entity.name == _COLLECTED and other.arguments:
+    if type(other) is Instance and _is_collected(other) and other.arguments:
         return _collect(engine, one, other.arguments[1], depth + 1) or one
     if is_vague(one):
         return one if is_vague(other) else other
@@ -187,16 +185,22 @@ def merge(engine: Engine, one: Value | None, other: Value | None, depth: int = 0
 
 def is_vague(value: Value | None) -> bool:
     if type(value) is Instance:
-        return value.entity.name == _COLLECTED and value.entity.file.in_library
+        return _is_collected(value)
     if type(value) is External:
         return not value.certain
     return value is None or (type(value) is TypeVariable and value.bound is None)
 
 
+def _is_collected(value: Instance) -> bool:
+    return value.entity.name == "Collected" and value.entity.file.in_library
+
+
 def _collect(engine: Engine, into: Value | None, item: Value | None, depth: int) -> Value | None:
     """The `Vec<_>` of `collect`, with its hole filled."""
+    if is_vague(into):
+        return None
     if type(into) is not Instance or not into.entity.file.in_library or depth > _MAX_DEPTH:
-        return None if is_vague(into) else into
+        return into
     item = settle(engine, item, depth)
     if into.entity.name in ("Option", "Result") and into.arguments:
         inner = project(engine, item, "Tried", depth)

@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from ingest import facts as f
+from ingest import frameworks
 from ingest.facts import UNKNOWN, Declaration
 from ingest.language import Language
 from ingest.languages.rust import names
 from ingest.languages.rust.crates import join
 from ingest.languages.rust.imports import ImportWalker
 from ingest.languages.rust.type_syntax import SELF_TYPE
+from ingest.walker import children_in_turn
 
 _VALUE = f.AS_VALUE | f.AS_CALLEE
 _PREAMBLE = ("attribute_item", "line_comment", "block_comment")
@@ -23,6 +26,7 @@ _TEST = re.compile(
 )
 _DERIVE = re.compile(r"\bderive\(([^()]*)\)")
 _PATH = re.compile(r'\bpath\s*=\s*"([^"]*)"')
+_TUPLE_FIELDS = "ordered_field_declaration_list"
 _NAMED_CLOSURE = ("identifier", "closure_expression")
 _UNNAMED_TYPES = {
     "array_type": "Slice",
@@ -54,6 +58,7 @@ class RustWalker(ImportWalker):
         self._method_counts: Counter[tuple[str, str, str]] = Counter()
         self._headers: dict[str, str] = {}
         self._fields: list[Declaration] = []
+        self._result_tracers = frameworks.hooks("rust", "traces_result")
 
     def walk(self, root: Node) -> None:
         self._visit_module(root)
@@ -68,7 +73,7 @@ class RustWalker(ImportWalker):
 
     # Sequences of items.
 
-    def visit_statements(self, nodes: list[Node]) -> int:
+    def visit_statements(self, nodes: Iterable[Node]) -> int:
         value, preamble, testing = UNKNOWN, [], self.testing
         for node in nodes:
             if node.type in _PREAMBLE:
@@ -84,8 +89,7 @@ class RustWalker(ImportWalker):
         return value
 
     def _visit_module(self, body: Node) -> None:
-        items = body.named_children
-        for item in items:
+        for item in children_in_turn(body):
             if item.type == "inner_attribute_item" and _TEST.match(self.text(item)):
                 self.testing = True
             elif item.type == "impl_item" and (members := item.child_by_field_name("body")):
@@ -93,7 +97,7 @@ class RustWalker(ImportWalker):
                 for member in members.named_children:
                     name = self.word(member.child_by_field_name("name"))
                     self._method_counts[self.module, owner, name] += 1
-        self.visit_statements(items)
+        self.visit_statements(children_in_turn(body))
 
     def on_declaration_list(self, node: Node) -> int:
         return self.visit_statements(node.named_children)
@@ -117,7 +121,7 @@ class RustWalker(ImportWalker):
         kind = statement.type
         if kind == "expression_statement" or kind == "macro_invocation":
             return self.source.startswith(_DECLARING_MACROS, statement.start_byte)
-        return kind == "use_declaration" or (kind[-5:] == "_item" and kind != "attribute_item")
+        return kind == "use_declaration" or (kind.endswith("_item") and kind != "attribute_item")
 
     def _define(self, node: Node, type: str, kind: str = "", unrelated: bool = False) -> str:
         name = node.child_by_field_name("name") or node
@@ -140,7 +144,7 @@ class RustWalker(ImportWalker):
     def _declare(self, node: Node, kind: int, symbol: str, meanings: int) -> Declaration:
         name = self.word(node.child_by_field_name("name"))
         flags = self.visibility(node)
-        return self.declare(Declaration(self.holder, name, kind, symbol, 0, flags, meanings))
+        return self.declare(Declaration(self.holder, name, kind, symbol, UNKNOWN, flags, meanings))
 
     def on_mod_item(self, node: Node) -> int:
         name, body = self.word(node.child_by_field_name("name")), node.child_by_field_name("body")
@@ -181,8 +185,8 @@ class RustWalker(ImportWalker):
         written_result = node.child_by_field_name("return_type")
         result = self.visit(written_result)
         value = self.visit_as(node.child_by_field_name("body"), result)
-        if "Router" in self.text(written_result):
-            # Only routers need their origin; for the rest, an edit of a body stays in its file.
+        if any(traces(self.text(written_result)) for traces in self._result_tracers):
+            # Only where a framework asks: for the rest, an edit of a body stays in its file.
             result = self.add((names.RETURNS, "", result, value or self.same(*self.returned)))
         name = node.child_by_field_name("name") or node
         is_async = b"async" in self.source[node.start_byte : name.start_byte]
@@ -205,7 +209,7 @@ class RustWalker(ImportWalker):
         return symbol
 
     def _read_parameters(self, parameters: Node | None, function: Declaration) -> None:
-        types, written = [], []
+        types = []
         for parameter in parameters.named_children if parameters else ():
             pattern = parameter.child_by_field_name("pattern")
             if parameter.type == "self_parameter":
@@ -218,8 +222,7 @@ class RustWalker(ImportWalker):
                     function.flags |= f.RECEIVER
                 else:
                     types.append(declared)
-                    written.append(self.word(pattern) if pattern.type == "identifier" else "")
-        function.parameters, function.parameter_names = tuple(types), tuple(written)
+        function.parameters = tuple(types)
 
     def on_let_declaration(self, node: Node) -> int:
         pattern, written = node.child_by_field_name("pattern"), node.child_by_field_name("value")
@@ -300,7 +303,7 @@ class RustWalker(ImportWalker):
         kind = node.type.removesuffix("_item")
         symbol = self._define(node, "class", kind)
         body = node.child_by_field_name("body")
-        is_value = kind == "struct" and (body is None or body.type[0] == "o")
+        is_value = kind == "struct" and (body is None or body.type == _TUPLE_FIELDS)
         declared = self._declare(node, f.CLASS, symbol, f.ANY_MEANING if is_value else f.AS_TYPE)
         declared.body = f"{symbol} members"
         outer, mark = (self.owner, self.parent, self.holder, self._members), self.locals.mark()
@@ -336,10 +339,11 @@ class RustWalker(ImportWalker):
         if body is None:
             return
         first = len(self.declarations)
-        if body.type == "ordered_field_declaration_list":
+        if body.type == _TUPLE_FIELDS:
             for position, written in enumerate(body.children_by_field_name("type")):
-                field = Declaration(holder.body, str(position), f.VARIABLE, "", self.visit(written))
-                self.declare(field).meanings = f.AS_VALUE
+                field = Declaration(holder.body, str(position), f.VARIABLE, meanings=f.AS_VALUE)
+                field.value = self.visit(written)
+                self.declare(field)
         else:
             self.visit_statements(body.named_children)
         if holder.type_parameters and body.type != "enum_variant_list":

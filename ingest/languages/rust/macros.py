@@ -1,7 +1,7 @@
 """Reads what is inside macros. The grammar gives only tokens there, so they are parsed again."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -43,7 +43,7 @@ class MacroWalker(ExpressionWalker):
         self.static_wrapper = ""
         """The library class that the macro being read puts around each `static`."""
 
-    def visit_statements(self, nodes: list[Node]) -> int:
+    def visit_statements(self, nodes: Iterable[Node]) -> int:
         raise NotImplementedError
 
     @contextmanager
@@ -105,11 +105,13 @@ class MacroWalker(ExpressionWalker):
     def _formatted(self, template: int, arguments: list[int]) -> int:
         """A String, whose text stays readable for routes."""
         operator, text, *_ = self.expressions[template]
+        if operator != f.STRING:
+            return self.library_instance("String")
         parts, rest = [], iter(arguments)
-        for placeholder in _PLACEHOLDER.finditer(text if operator == f.STRING else ""):
+        for placeholder in _PLACEHOLDER.finditer(text):
             name = placeholder[0][1:-1].partition(":")[0]
             parts.append(self.locals.get(name, self.name(name)) if name else next(rest, UNKNOWN))
-        content = self.string(_PLACEHOLDER.sub("{}", text), *parts) if operator == f.STRING else 0
+        content = self.string(_PLACEHOLDER.sub("{}", text), *parts)
         return self.same(self.library_instance("String"), content)
 
     def _read_arguments(self, tokens: Node, name: str) -> list[int]:

@@ -1,5 +1,6 @@
 """What `value.name(…)` and `Type::name` mean."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ingest import facts as f
@@ -114,23 +115,21 @@ class Lookup(NamedTuple):
             and self.trait in (None, head_of(offer.impl.trait))
             and (found := inference.apply(self.engine, offer, type_)) is not None
         ]
-        choices = [choice for choice in choices if choice[0].impl.inherent] or choices
+        choices = _preferring(choices, lambda offer: offer.impl.inherent)
         if choices and not choices[0][0].impl.inherent:
             if foreign or len(choices) > 1:
                 seen = [choice for choice in choices if self._sees(choice[0])]
                 choices = seen if foreign else seen or choices
             choices = self._by_argument(choices, foreign)
             # An outline may put a method in a nearby trait, as `next_back` in `Iterator`.
-            choices = [c for c in choices if not c[0].member.file.in_library] or choices
-            choices = [c for c in choices if not c[0].impl.block.flags & names.FOR_REFERENCE] or (
-                choices
-            )
+            choices = _preferring(choices, lambda offer: not offer.member.file.in_library)
+            choices = _preferring(choices, lambda offer: not offer.impl.is_for_reference)
         if not choices:
             return None
         offer, found = choices[0]
         if all(other.member is offer.member for other, _ in choices):
             return self._value(offer.member, found)
-        if all(other.impl[1:] == offer.impl[1:] for other, _ in choices):
+        if all(other.impl.has_header_of(offer.impl) for other, _ in choices):
             # Variants for different platforms.
             return union([self._value(other.member, given) for other, given in choices])
         return self._undecided(choices, type_)
@@ -195,6 +194,10 @@ class Lookup(NamedTuple):
         return Slot(member, bindings)
 
 
+def _preferring(choices: list[_Choice], is_better: Callable[[Offer], bool]) -> list[_Choice]:
+    return [choice for choice in choices if is_better(choice[0])] or choices
+
+
 def _traits_with(engine: Engine, name: str) -> list[Offer]:
     found = []
     for entry in engine.shared(names.TRAIT_METHODS, name):
@@ -202,6 +205,6 @@ def _traits_with(engine: Engine, name: str) -> list[Offer]:
             for value in alternatives(engine.refer(entry.file, declaration.value)):
                 if trait := members.entity_of(value):
                     blanket = impls.blanket_impls(engine, trait)
-                    direct = [i for i in blanket if not i.block.flags & names.FOR_REFERENCE]
+                    direct = [impl for impl in blanket if not impl.is_for_reference]
                     found += impls.offers_among(engine, direct, name, f.AS_CALLEE)
     return found

@@ -1,5 +1,6 @@
 """The tree of modules: `mod`, `crate`, `super`, other crates, globs and macros."""
 
+import posixpath
 from collections.abc import Iterator
 from itertools import islice
 
@@ -71,7 +72,8 @@ def find_module(engine: Engine, file: SourceFile, specifier: str) -> Value | Non
         name = specifier.removeprefix(names.OTHER_CRATE)
         return _crate_named(engine, file, name) or OutsideModule(name)
     for path in specifier.removeprefix(names.MODULE_AT).split("\n"):
-        if (found := engine.file(path)) and found.language is file.language:
+        found = _outline(engine, posixpath.basename(path)) if file.in_library else engine.file(path)
+        if found and found.language is file.language:
             return Space(found, "")
     return None
 

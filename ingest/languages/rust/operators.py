@@ -57,7 +57,7 @@ def _field(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     name = e[1]
     for step in inference.derefs(engine, engine.evaluate(file, e[2])):
         if type(step) is Tuple:
-            return dict(zip(map(str, range(len(step.items))), step.items, strict=True)).get(name)
+            return next((item for at, item in enumerate(step.items) if str(at) == name), None)
         if type(step) is Instance:
             field = impls.own_member(engine, step.entity, name, f.AS_VALUE)
             if field is not None and field.kind == f.VARIABLE:

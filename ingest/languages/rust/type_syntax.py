@@ -191,8 +191,7 @@ class TypeWalker(Walker):
         for predicate in self.where_predicates(item):
             if bounds := predicate.child_by_field_name("bounds"):
                 written.append((predicate.child_by_field_name("left"), bounds))
-        # Bounds that mention other variables come last, to see those with their own bounds.
-        written.sort(key=lambda pair: sum(map(self.text(pair[1]).count, "<((")))
+        written.sort(key=lambda pair: _intricacy(self.text(pair[1])))
         for subject, bounds in written:
             self._add_bound(subject, self.visit(bounds))
         variables = [self.locals.values[key] for key in own]
@@ -215,3 +214,8 @@ class TypeWalker(Walker):
         operator, name, *earlier = self.expressions[self.locals.get(key, UNKNOWN)]
         if operator == f.TYPE_VARIABLE:
             self.locals.declare(key, self.add((operator, name, self.all_of([*earlier, bound]))))
+
+
+def _intricacy(bounds: str) -> int:
+    """Bounds that mention other variables are read last, to see those with their own bounds."""
+    return bounds.count("<") + 2 * bounds.count("(")
