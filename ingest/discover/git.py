@@ -5,6 +5,8 @@ import subprocess
 
 from ingest.listing import stamp_at
 
+TIMEOUT_SECONDS = 60
+
 
 def git_folder(checkout: str) -> str | None:
     """Where the checkout keeps its own state. In a worktree or submodule, `.git` is a pointer."""
@@ -59,20 +61,26 @@ def tracked_files(folder: str) -> list[str]:
     return run_git(folder, "ls-files", "-z", "--cached").split("\0")[:-1]
 
 
-def run_git(folder: str, *arguments: str) -> str:
-    """The command's output; empty if it fails or git is not installed."""
+def git_environment() -> dict[str, str]:
+    """For a git that fetches nothing, takes no lock, and keeps to the folder that it runs in."""
     # A hook that runs Relatix sets these for its own repository, which may be another one.
     redirected = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-    environment = {name: value for name, value in os.environ.items() if name not in redirected}
+    inherited = {name: value for name, value in os.environ.items() if name not in redirected}
+    offline = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
+    return inherited | offline | {"GIT_OPTIONAL_LOCKS": "0"}
+
+
+def run_git(folder: str, *arguments: str) -> str:
+    """The command's output; empty if it fails or git is not installed."""
     try:
         # A repository's settings can name a program to run as its file monitor.
         done = subprocess.run(
             ["git", "-c", "core.fsmonitor=false", *arguments],
             cwd=folder,
-            env=environment,
+            env=git_environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=60,
+            timeout=TIMEOUT_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired):
         return ""
