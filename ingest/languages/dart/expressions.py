@@ -197,6 +197,7 @@ class ExpressionWalker(TypeWalker):
         return self.add((f.SUPER, "", self.this))
 
     on_label = on_comment = on_documentation_comment = Walker.skip
+    on_break_statement = on_continue_statement = Walker.skip
 
     def on_annotation(self, node: Node) -> int:
         written = node.child_by_field_name("name")
@@ -232,7 +233,7 @@ class ExpressionWalker(TypeWalker):
 
     on_unary_expression = on_postfix_expression = on_parenthesized_expression
     on_type_cast_expression = on_parenthesized_expression
-    on_assignable_expression = on_assignment_expression = on_parenthesized_expression
+    on_assignable_expression = on_parenthesized_expression
 
     def on_await_expression(self, node: Node) -> int:
         return self.add((names.AWAITED, "", self.value(node.named_children)))

@@ -98,6 +98,15 @@ class StatementWalker(ExpressionWalker):
             elif kind == "unary_expression" and self.source[node.start_byte] == ord("!"):
                 self._assume(node.named_children, not holds)
 
+    def on_assignment_expression(self, node: Node) -> int:
+        """It ends a variable's promotion."""
+        value, name = self.value(node.named_children), self.text(node.child(0))
+        held = self.locals.get(name, UNKNOWN)
+        while self.expressions[held][0] == f.NARROW:
+            held = self.expressions[held][2]
+            self.locals.assign(name, held)
+        return value
+
     def on_logical_and_expression(self, node: Node) -> int:
         mark = self.locals.mark()
         for is_operator, row in groupby(node.named_children, _is_logical_operator):

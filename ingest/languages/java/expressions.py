@@ -103,7 +103,13 @@ class ExpressionWalker(NominalWalker):
 
     # Names and operators.
 
-    on_identifier = NominalWalker.variable
+    def on_identifier(self, node: Node) -> int:
+        name = self.text(node)
+        held = self.locals.get(name)
+        if held is not None:
+            return held
+        operator = v.INNERMOST if len(self.classes) > 1 else f.NAME
+        return self.use(f.REFERENCES, self.name(name, operator), line_of(node))
 
     def on_this(self, node: Node) -> int:
         return self.this
@@ -175,7 +181,7 @@ class ExpressionWalker(NominalWalker):
         receiver, name_node = node.child_by_field_name("object"), node.child_by_field_name("name")
         name = self.text(name_node)
         if receiver is None:
-            callee = self.name(name, v.METHOD)
+            callee = self.name(name, v.INNERMOST_CALLEE)
         elif node.child_count > 5 and (third := node.child(2)) and third.type == "super":
             # `Outer.super.name()`, or `Interface.super.name()`.
             outer = self.outer_this(self.text(receiver))

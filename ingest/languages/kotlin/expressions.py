@@ -37,6 +37,8 @@ class ExpressionWalker(NominalWalker):
         super().__init__(path, source, grammar)
         self._tests: dict[int, tuple[str, int]] = {}
         """For each `is` or `!is` of a variable: its name, and what it is if it has the type."""
+        self._uncast: dict[tuple[str, int], int] = {}
+        """For a variable and its smart cast, what it was before."""
 
     # Types.
 
@@ -139,8 +141,13 @@ class ExpressionWalker(NominalWalker):
     def on_check_expression(self, node: Node) -> int:
         parts, values = parts_of(node), self.visit_each(node)
         if len(parts) == 2 and parts[0].type == "simple_identifier" and parts[1].type in TYPES:
-            self._tests[node.id] = self.text(parts[0]), self.intersection(reversed(values))
+            self._tests[node.id] = self._cast(self.text(parts[0]), *values)
         return self.library_instance("Boolean")
+
+    def _cast(self, name: str, held: int, proven: int) -> tuple[str, int]:
+        cast = name, self.intersection((proven, held))
+        self._uncast[cast] = self._uncast.get((name, held), held)
+        return cast
 
     def _assume(self, condition: Node | None, holds: bool, negated: bool = False) -> None:
         """Narrow by a condition that was visited. The grammar reads `!a && b` as `!(a && b)`,
@@ -270,10 +277,12 @@ class ExpressionWalker(NominalWalker):
         return self.visit_children(node)
 
     def on_assignment(self, node: Node) -> int:
-        if parts := parts_of(node):
-            target = self.visit(parts[0])
-            for value in parts[1:]:
-                self.visit_as(value, target)
+        written, values = self.head_and_rest(node)
+        name, target = self.text(written), self.visit(written)
+        for value in values:
+            self.visit_as(value, target)
+        if (name, target) in self._uncast:
+            self.locals.assign(name, self._uncast[name, target])
         return UNKNOWN
 
     def on_for_statement(self, node: Node) -> int:
@@ -333,7 +342,7 @@ class ExpressionWalker(NominalWalker):
             test = child_of(condition, "type_test")
             proven = self.type_in(test) if test else self.visit(condition)
             if name and len(conditions) == 1 and child_of(test, "is"):
-                self.locals.declare(name, self.intersection((proven, subject)))
+                self.locals.declare(*self._cast(name, subject, proven))
         only = conditions[0] if len(conditions) == 1 else None
         value = self._given(only, True, child_of(entry, "control_structure_body"), wanted)
         self.locals.undo(mark)

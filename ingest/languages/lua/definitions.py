@@ -42,6 +42,8 @@ class LuaWalker(ExpressionWalker):
         self._table_symbols: dict[str, str] = {}
         self._prototypes: dict[str, int] = {}
         """For the space of a named table, the expression that names it."""
+        self._copies: dict[int, list[Declaration]] = {}
+        """For a field or a global, the module's variables that were set to it."""
         self._local_counts: dict[str, int] = {}
         self._last_held = UNKNOWN
         """The last value written, whose further results go to the names that have none."""
@@ -239,6 +241,8 @@ class LuaWalker(ExpressionWalker):
                 variable = Declaration(target.space, target.name, kind, value=type or value)
                 variable.flags = f.DECLARED if type else 0
                 self.declare(variable)
+                if is_alias:
+                    self._copies.setdefault(value, []).append(variable)
                 if target.expression and not self.in_function:
                     self.variables.setdefault(target.expression, variable)
         else:
@@ -295,7 +299,11 @@ class LuaWalker(ExpressionWalker):
         is_method = bool(target.holder) and self._parameter_names(node)[:1] == ["self"]
         if is_method:
             self._make_class(target.space)
+        if target.expression and not target.space.startswith(_LOCALS):
+            self._forget_copies(target.expression)
         is_local = target.parent is None or target.space.startswith(_LOCALS)
+        # It joins an earlier definition of the same variable, unless that one's id is numbered.
+        earlier = self.variables.get(target.expression)
         symbol = self.define(
             target.name,
             "method" if is_method else "function",
@@ -304,13 +312,20 @@ class LuaWalker(ExpressionWalker):
             target.node,
             body=node.child_by_field_name("body") or node.children[-1],
             doc=prose(self.comment_above(target.statement)),
-            unrelated=is_local and target.expression not in self.variables,
+            unrelated=is_local and (earlier is None or "#" in earlier.symbol),
         )
         space = target.space or self.fresh_space()
         function = Declaration(space, target.name, f.FUNCTION, symbol)
         if target.expression:
             self.variables[target.expression] = function
         return self.declare(function)
+
+    def _forget_copies(self, replaced: int) -> None:
+        """After `local old = t.f`, a new `t.f` is not what `old` holds."""
+        for name in [name for name, held in self.locals.values.items() if held == replaced]:
+            self.locals.assign(name, UNKNOWN)
+        for variable in self._copies.pop(replaced, ()):
+            variable.value = UNKNOWN
 
     def on_function_definition(self, node: Node) -> int:
         function = Declaration("", "", f.FUNCTION)

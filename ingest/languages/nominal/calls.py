@@ -21,7 +21,7 @@ Argument = tuple[str, Node]
 """Its keyword, or "", and its value."""
 
 TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
-_NAMES = (f.NAME, v.DOTTED)
+_NAMES = (f.NAME, v.INNERMOST, v.DOTTED)
 _TYPE_ARGUMENTS = re.compile(r"[<\[]")
 
 
@@ -76,13 +76,6 @@ class CallWalker(Walker):
 
     # Names.
 
-    def variable(self, node: Node) -> int:
-        name = self.text(node)
-        held = self.locals.get(name)
-        if held is not None:
-            return held
-        return self.use(f.REFERENCES, self.name(name), line_of(node))
-
     def field(self, receiver: int, name: Node | None) -> int:
         if name is None or not receiver:
             return UNKNOWN
@@ -93,7 +86,7 @@ class CallWalker(Walker):
         return self.use(f.REFERENCES, member, line_of(name))
 
     def read_name(self, node: Node) -> int:
-        """Like `variable`, where a name may be an extension or run a method."""
+        """A name that may be an extension or run a method."""
         name = self.text(node)
         held = self.locals.get(name)
         return self._read((v.BARE, name, self.scope), node) if held is None else held

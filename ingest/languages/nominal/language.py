@@ -41,7 +41,8 @@ class NominalLanguage(Language):
         v.BARE: partial(selection.bare, False),
         v.BARE_CALLEE: partial(selection.bare, True),
         v.READ: selection.read,
-        v.METHOD: selection.method,
+        v.INNERMOST: partial(selection.innermost, f.AS_VALUE),
+        v.INNERMOST_CALLEE: partial(selection.innermost, f.AS_CALLEE),
         v.LABEL: selection.label,
         v.HOLDER: packages.holder,
     }

@@ -180,11 +180,11 @@ def bare(is_callee: bool, engine: Engine, file: SourceFile, e: Expression) -> Va
     return search.unsuited or file.language.missing_name(engine, file, e[1])
 
 
-def method(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
-    """In Java the innermost class with a method of the name decides, whatever the arguments."""
+def innermost(meaning: int, engine: Engine, file: SourceFile, e: Expression) -> Value | None:
+    """In Java the innermost class with a member of the name decides, whatever the arguments."""
     passed: list[Value] = []
     for level in _levels(engine, file, e[2]):
-        found = members.find_declared(engine, level, e[1], f.AS_CALLEE)
+        found = members.find_declared(engine, level, e[1], meaning)
         if found and not _is_private_to_a_base(engine, found, level):
             return _unless_hidden(engine, file, found, level, passed)
         if type(level) is Instance:
@@ -193,10 +193,12 @@ def method(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
 
 
 def _is_private_to_a_base(engine: Engine, found: Value, level: Value) -> bool:
-    if type(found) is not Function or type(level) is not Instance or found.inherited:
+    entity = members.entity_of(found)
+    if entity is None or not entity.flags & v.UNINHERITED or type(level) is not Instance:
         return False
-    entity = found.entity
-    if not all(one.flags & v.UNINHERITED for one in entity.declarations):
+    if (type(found) is Function and found.inherited) or not all(
+        one.flags & v.UNINHERITED for one in entity.declarations
+    ):
         return False
     layers = entities.lineage(engine, level.entity).layers[1:]
     return any(one.entity.kind == f.CLASS and one.entity.body == entity.space for one in layers)

@@ -17,9 +17,10 @@ BARE = OWN + 10  # name; scope. Like NAME, but extensions of implicit receivers 
 BARE_CALLEE = OWN + 11  # name; scope, *the shape of each argument
 READ = OWN + 12  # ; a variable, or a method that runs when it is named
 HOLDER = OWN + 13  # ; a dotted name, scope. The class, object or package to import from.
-METHOD = OWN + 14  # name; scope. Like CALLEE_NAME, but minding what the classes inherit.
-LABEL = OWN + 15  # name; the subject of a `switch`, scope
-FIRST_FREE_OPERATOR = OWN + 16
+INNERMOST = OWN + 14  # name; scope. Like NAME, but minding what the classes inherit.
+INNERMOST_CALLEE = OWN + 15
+LABEL = OWN + 16  # name; the subject of a `switch`, scope
+FIRST_FREE_OPERATOR = OWN + 17
 
 AS_EXTENSION = 8
 """The meaning of a member declared away from its class, which is its one base."""
@@ -34,7 +35,7 @@ PARTIAL = f.FIRST_OWN_FLAG
 OVERRIDING = PARTIAL << 1
 """A method that is marked as an override."""
 UNINHERITED = PARTIAL << 2
-"""A private method. PRIVATE also marks static ones, which override nothing but are inherited."""
+"""A private member. PRIVATE also marks static methods, which override nothing but are inherited."""
 
 COMPANION = "<companion>"
 """The variable that holds a class's companion object."""

@@ -377,20 +377,11 @@ class NominalWalker(CallWalker):
     def declare_field(
         self, written: Written, type: int = UNKNOWN, decorators: tuple[int, ...] = ()
     ) -> Declaration:
-        name = self.name_of(written)
-        symbol = self.symbol_for(written, "variable")
-        return self.declare(
-            Declaration(
-                self.home,
-                name,
-                f.VARIABLE,
-                symbol,
-                type,
-                f.DECLARED,
-                f.AS_VALUE,
-                decorators=decorators,
-            )
-        )
+        name, symbol = self.name_of(written), self.symbol_for(written, "variable")
+        flags = f.DECLARED | (v.UNINHERITED if "private" in written.keywords else 0)
+        field = Declaration(self.home, name, f.VARIABLE, symbol, type, flags, f.AS_VALUE)
+        field.decorators = decorators
+        return self.declare(field)
 
     def declare_hidden_field(self, name: str, type: int) -> None:
         self.declare(Declaration(self.home, name, f.VARIABLE, "", type, f.DECLARED, f.AS_VALUE))

@@ -158,8 +158,8 @@ class RubyWalker(ExpressionWalker):
     def _declare_method(self, name: str, node: Node, at: Node, body: Node | None) -> Declaration:
         key = self.class_name, self._defining + name
         known = self._method_symbols.get(key)
-        if known is None and key in self._aliases:
-            self._aliases[key].value = UNKNOWN  # It keeps the method that this one replaces.
+        if known is None:
+            self._detach_alias(key[1])
         if known is None or "#" not in known:
             known = self._method_symbols[key] = self.define(
                 name,
@@ -226,8 +226,14 @@ class RubyWalker(ExpressionWalker):
 
     def _alias(self, name: str, original: str, holder: int) -> None:
         if holder and name and original:
+            self._detach_alias(name)
             alias = self.declare_member(name, f.ALIAS, value=self.send(holder, original))
             self._aliases[self.class_name, self._defining + original] = alias
+
+    def _detach_alias(self, replaced: str) -> None:
+        """An alias keeps the method that is now replaced."""
+        if alias := self._aliases.pop((self.class_name, replaced), None):
+            alias.value = UNKNOWN
 
     def on_alias(self, node: Node) -> int:
         name, original = (

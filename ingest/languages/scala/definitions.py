@@ -116,7 +116,10 @@ class ScalaWalker(ExpressionWalker):
                 declaration.bases = self._bases(node) or implied
                 self._extended = None
                 if "implicit" in written.keywords and lists and lists[0]:
-                    self._extended = declaration.space, lists[0][0].type, written.name
+                    wrapped = lists[0][0].type
+                    # Which types it takes may rest on the implicit parameters that follow.
+                    if len(lists) == 1 or wrapped not in declaration.type_parameters:
+                        self._extended = declaration.space, wrapped, written.name
                 self.visit(written.body)
         self._extended = outer
         return UNKNOWN
