@@ -5,13 +5,18 @@ in lower case, and the file does nothing with it that only a class allows.
 """
 
 import re
+from functools import cached_property
 
 from ingest.languages.c.heads import PARENTHESES
 
-_AS_TYPE = rb"(?:class|struct)\s+NAME\b(?!\s*::)|\bNAME(?:\s*(?:[&*]|<(?!<))|\s+[A-Za-z_])"
-_SPECIAL_MEMBER = rb"\bNAME::(?:~|NAME\b|operator\s*(?:=(?!=)|\[|\(\s*\)\s*\(|->))"
-_METHOD = rb"\bNAME::\w+\s*%b\s*(?:const\b|\{[^}]*\bthis\b)" % PARENTHESES
-_AS_CLASS = b"|".join((_AS_TYPE, _SPECIAL_MEMBER, _METHOD))
+_AS_TYPE = rb"\s*(?:[&*]|<(?!<))|\s+[A-Za-z_]"
+_SPECIAL_MEMBER = rb"::(?:~|\2\b|operator\s*(?:=(?!=)|\[|\(\s*\)\s*\(|->))"
+_METHOD = rb"::\w+\s*%b\s*(?:const\b|\{[^{}]*\bthis\b)" % PARENTHESES
+_USE_AS_CLASS = rb"\b(?:class|struct)\s+(\w++)(?!\s*::)|\b(\w++)(?=%b|%b|%b)" % (
+    _AS_TYPE,
+    _SPECIAL_MEMBER,
+    _METHOD,
+)
 
 
 class QualifierKinds:
@@ -19,7 +24,6 @@ class QualifierKinds:
         self.namespaces: set[str] = set()
         """Those that the file opens or uses."""
         self._text = text
-        self._used_as_class: dict[str, bool] = {}
 
     def count_namespaces(self, qualifiers: list[str], around: str) -> int:
         """How many lead the list. `around` is the space of the namespace that it is written in."""
@@ -27,13 +31,11 @@ class QualifierKinds:
             # A class may be named like the namespace that it is in.
             is_certain = name in self.namespaces and f"::{name}::" not in around
             is_likely = name in self.namespaces or name[:1].islower()
-            if not is_certain and (not is_likely or self._is_used_as_class(name)):
+            if not is_certain and (not is_likely or name.encode() in self._used_as_classes):
                 return position
             around += f"{name}::"
         return len(qualifiers)
 
-    def _is_used_as_class(self, name: str) -> bool:
-        if name not in self._used_as_class:
-            pattern = _AS_CLASS.replace(b"NAME", re.escape(name.encode()))
-            self._used_as_class[name] = re.search(pattern, self._text) is not None
-        return self._used_as_class[name]
+    @cached_property
+    def _used_as_classes(self) -> set[bytes]:
+        return {declared or used for declared, used in re.findall(_USE_AS_CLASS, self._text)}

@@ -14,6 +14,21 @@ from ingest.resolve.files import Entity, SourceFile
 from ingest.resolve.output import Output
 from ingest.resolve.values import Instance, Signature, Tuple, TypeVariable, Value, alternatives
 
+_OUTSIDE_METHODS = {
+    "error": "Error",
+    "fmt.Stringer": "String",
+    "io.Closer": "Close",
+    "io.ReadCloser": "Read Close",
+    "io.ReadWriteCloser": "Read Write Close",
+    "io.ReadWriter": "Read Write",
+    "io.Reader": "Read",
+    "io.Seeker": "Seek",
+    "io.WriteCloser": "Write Close",
+    "io.Writer": "Write",
+    "net/http.Handler": "ServeHTTP",
+    "sort.Interface": "Len Less Swap",
+}
+
 
 def add_inheritance(engine: Engine, named: Entity, output: Output) -> None:
     for part in selection.embedded(engine, named):
@@ -49,7 +64,7 @@ def _satisfied(engine: Engine, named: Entity, methods: dict[str, list[Entity]]) 
             ):
                 # Those that only embed others are listed under the name of one of them.
                 keys.append(interface.name)
-                if _has_outside_parts(engine, interface, methods):
+                if _has_outside_methods(engine, named, interface):
                     yield interface
 
 
@@ -67,27 +82,15 @@ def _can_meet(type_file: SourceFile, interface_file: SourceFile) -> bool:
     return not interface_file.facts.test or in_one_folder(type_file, interface_file)
 
 
-_OUTSIDE_METHODS = {
-    "error": "Error",
-    "fmt.Stringer": "String",
-    "io.Closer": "Close",
-    "io.ReadCloser": "Read Close",
-    "io.ReadWriteCloser": "Read Write Close",
-    "io.ReadWriter": "Read Write",
-    "io.Reader": "Read",
-    "io.Seeker": "Seek",
-    "io.WriteCloser": "Write Close",
-    "io.Writer": "Write",
-    "net/http.Handler": "ServeHTTP",
-    "sort.Interface": "Len Less Swap",
-}
+def _has_outside_methods(engine: Engine, named: Entity, interface: Entity) -> bool:
+    """Of the interfaces from outside that one embeds, only the commonest can be checked."""
+    needed = _outside_methods(engine, interface) - _outside_methods(engine, named)
+    return needed <= selection.method_set(engine, named).keys()
 
 
-def _has_outside_parts(engine: Engine, interface: Entity, methods: dict[str, list[Entity]]) -> bool:
-    """Of an embedded interface from outside, only the commonest can be checked."""
-    outside = selection.layers(engine, interface).outside
-    needed = _OUTSIDE_METHODS.get(outside.name, "") if outside else ""
-    return all(name in methods for name in needed.split())
+def _outside_methods(engine: Engine, entity: Entity) -> set[str]:
+    embedded = selection.layers(engine, entity).outside
+    return {name for part in embedded for name in _OUTSIDE_METHODS.get(part.name, "").split()}
 
 
 def _implementing(engine: Engine, variants: list[Entity], wanted: Entity) -> list[Entity]:

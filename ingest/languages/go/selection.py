@@ -39,7 +39,7 @@ class Layer(NamedTuple):
 
 class Layers(NamedTuple):
     inside: list[Layer]
-    outside: External | None
+    outside: list[External]
 
 
 def underlying(engine: Engine, value: Value | None) -> Value | None:
@@ -87,7 +87,7 @@ def _select(engine: Engine, entity: Entity, name: str) -> Value | None:
     for _, at_one_depth in groupby(open_to_it, attrgetter("depth")):
         if found := union([_in_layer(engine, layer, name) for layer in at_one_depth]):
             return found
-    return External(f"{outside.name}.{name}") if outside else None
+    return External(f"{outside[0].name}.{name}") if outside else None
 
 
 def _in_layer(engine: Engine, layer: Layer, name: str) -> Value | None:
@@ -125,19 +125,19 @@ def _places(engine: Engine, layer: Layer) -> Iterator[tuple[SourceFile, str]]:
 
 def layers(engine: Engine, entity: Entity) -> Layers:
     """The type and all that it embeds, the shallowest first."""
-    return engine.remember(("go layers", entity), _layers, engine, entity) or Layers([], None)
+    return engine.remember(("go layers", entity), _layers, engine, entity) or Layers([], [])
 
 
 def _layers(engine: Engine, entity: Entity) -> Layers:
     engine.looked_up.add(entity.key)
     inside = [Layer(0, entity, {}, True)]
     seen = {entity}
-    outside = None
+    outside = []
     for layer in inside:
         made_of = _made_of(engine, Instance(layer.entity))
         for part in alternatives(made_of) or embedded(engine, layer.entity):
             if type(part) is External:
-                outside = outside or part
+                outside.append(part)
             elif type(part) is Instance and part.entity not in seen and len(seen) < MAX_ANCESTORS:
                 seen.add(part.entity)
                 engine.looked_up.add(part.entity.key)

@@ -6,7 +6,7 @@ import re
 _PLAIN = rb"""\d[\w.]*+|"(?:[^"\\\n`*]++|\\[^\n`*])*+"|'[^'\n`*]++'|true|false|nil|[ :+\-]++"""
 _INNER = rb"\{(?:%b|,|\{(?:%b|,)*+\})*+\}" % (_PLAIN, _PLAIN)
 _LINE_END = rb"[ \t]*+(?://[^\n`*]*+)?\n"
-_ROW = rb"(?:%b)*+\t*+(?:(?:%b|%b)++,)++%b" % (_LINE_END, _PLAIN, _INNER, _LINE_END)
+_ROW = rb"(?:%b){0,20}+\t*+(?:(?:%b|%b)++,)++%b" % (_LINE_END, _PLAIN, _INNER, _LINE_END)
 _TABLE = re.compile(rb"\{\n(?:%b)++" % _ROW)
 
 
