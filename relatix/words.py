@@ -6,8 +6,8 @@ from functools import lru_cache
 
 # Scripts written without spaces are compared by overlapping pairs of characters.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUN = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+")
-_UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]")
+# Compiled on first use, since classes so large take milliseconds.
+_RUN = rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+"
 _SHAPE_PART = re.compile(r"A{2,}s(?![as])|A+(?![as])|A?[as]+|0+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
@@ -59,12 +59,12 @@ _ANY_ENDING = tuple(ending for ending, _ in _ENDINGS)
 
 def terms(text: str) -> list[str]:
     """The stems of the words of `text` that carry meaning, in order, repeats included."""
-    return [term for run in _RUN.findall(text) for term in _terms_of_run(run)]
+    return [term for run in re.findall(_RUN, text) for term in _terms_of_run(run)]
 
 
 def split(text: str) -> list[str]:
     """The lower-case words of `text`: `parseHTTPHeader2` gives parse, http, header and 2."""
-    return [word for run in _RUN.findall(text) for word in _split_run(run)]
+    return [word for run in re.findall(_RUN, text) for word in _split_run(run)]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -103,9 +103,9 @@ def _terms_of_run(run: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 15)
 def _split_run(run: str) -> list[str]:
-    if _UNSPACED_RUN.match(run):
-        return [run[start : start + 2] for start in range(max(1, len(run) - 1))]
     if not run.isascii():
+        if re.match(f"[{_UNSPACED}]", run):
+            return [run[start : start + 2] for start in range(max(1, len(run) - 1))]
         run = _ACCENT.sub("", unicodedata.normalize("NFKD", run))
     if run.isalpha() and run.islower():
         return [run]

@@ -52,10 +52,11 @@ def _prepare(workspace: Workspace, patience: float) -> None:
 
 def _run(workspace: Workspace, arguments: SearchArguments) -> Found:
     from relatix.queries.search.ranking import search
+    from relatix.queries.search.upkeep import tables_of
 
     wanted = cursor_offset(arguments.cursor) + arguments.limit
-    ids, total, complete = search(workspace.graph, arguments.query, wanted)
     view = workspace.graph.view()
+    ids, total, complete = search(tables_of(workspace.graph), view, arguments.query, wanted)
     page = paginate(
         [*ids, *[""] * (total - len(ids))],
         lambda node_id: _hit(view, node_id),

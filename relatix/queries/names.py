@@ -67,7 +67,7 @@ def resolve_name(graph: GraphView, text: str, root: Path | None = None) -> Node:
 def match_name(graph: GraphView, text: str, root: Path | None = None) -> list[Node]:
     """Every node that `text` can name, product code before tests."""
     name = _tidied(text, root)
-    if exact := graph.node(text) or graph.node(name):
+    if exact := next(filter(None, map(graph.node, dict.fromkeys([text, name]))), None):
         return [exact]
     ids = (
         routes_matching(graph, text.strip())
@@ -130,10 +130,10 @@ def _symbols_in_file(graph: GraphView, name: str) -> list[str]:
 def _by_dotted_name(graph: GraphView, name: str) -> list[str]:
     """`Cart.total`, `shop.cart.Cart.total`, `shop.cart`, or `shop.Cart` from a package."""
     wanted = _parts(_RECEIVER.sub(r"\1", name).removeprefix("crate::"))
-    symbols = [node_id for node_id in _named(graph, wanted[-1]) if "::" in node_id]
     if len(wanted) == 1:
         plain = [node_id for node_id in _named(graph, name) if _is_called(node_id, name)]
         return plain or _modules(graph, wanted, [name, *_FOLDER_MODULES])
+    symbols = [node_id for node_id in _named(graph, wanted[-1]) if "::" in node_id]
     return (
         [symbol for symbol in symbols if _ends_with(_symbol_parts(symbol), wanted)]
         or [symbol for symbol in symbols if _ends_with(_import_parts(symbol), wanted)]

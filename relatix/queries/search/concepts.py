@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from relatix.queries.search.synonyms import SYNONYMS
 from relatix.queries.search.table import TermTable
-from relatix.words import FILLER, split, stem
+from relatix.words import FILLER, split, stem, terms
 
 MAX_WORDS = 16
 
@@ -37,20 +37,30 @@ class Variant(NamedTuple):
 Concept = list[Variant]
 
 
+class _Lexicon:
+    """The terms of several tables as one."""
+
+    def __init__(self, tables: list[TermTable]) -> None:
+        self._size = sum(table.size for table in tables)
+        self.postings = cache(lambda term: [table.postings(term) for table in tables])
+
+    def frequency(self, term: str) -> int:
+        return sum(map(len, self.postings(term)))
+
+    def rarity(self, term: str) -> float:
+        return math.log(2 + self._size / (self.frequency(term) + 1))
+
+
+def literal_concepts(name: str, tables: list[TermTable]) -> list[Concept]:
+    """Each word of `name` as itself alone, the rarest first."""
+    lexicon = _Lexicon(tables)
+    own = sorted(dict.fromkeys(terms(name)[:MAX_WORDS]), key=lexicon.frequency)
+    return [[Variant(term, lexicon.rarity(term), lexicon.postings(term))] for term in own]
+
+
 def concepts_of(query: str, tables: list[TermTable]) -> list[Concept]:
     """One concept for each meaningful word of `query` that anything in `tables` comes near."""
-    size = sum(table.size for table in tables)
-
-    @cache
-    def postings(term: str) -> "list[array[int]]":
-        return [table.postings(term) for table in tables]
-
-    def frequency(term: str) -> int:
-        return sum(map(len, postings(term)))
-
-    def rarity(term: str) -> float:
-        return math.log(2 + size / (frequency(term) + 1))
-
+    lexicon = _Lexicon(tables)
     words = split(query)[: MAX_WORDS * 3]
     meant = list(dict.fromkeys([word for word in words if word not in FILLER] or words))
     pairs = [*pairwise(words), *combinations(meant[:_JOINED_WORDS], 2)]
@@ -61,17 +71,17 @@ def concepts_of(query: str, tables: list[TermTable]) -> list[Concept]:
         readings = dict(SYNONYMS.get(term, {}))
         for table in tables:
             readings = dict.fromkeys(_affixes(term, table.vocabulary()), _AFFIX) | readings
-            if not frequency(term) and term not in SYNONYMS:
+            if not lexicon.frequency(term) and term not in SYNONYMS:
                 readings |= _guesses(word, table.vocabulary())
         readings |= {joined: 1.0 for pair, joined in compounds.items() if word in pair}
         readings |= {word + particle: 1.0 for particle in _PARTICLES.intersection(words)}
         readings[term] = 1.0
         # A rare stand-in for a common word says no more than the word.
-        ceiling = rarity(term)
+        ceiling = lexicon.rarity(term)
         concept = [
-            Variant(reading, sureness * min(ceiling, rarity(reading)), postings(reading))
+            Variant(reading, sureness * min(ceiling, lexicon.rarity(reading)), postings)
             for reading, sureness in readings.items()
-            if frequency(reading)
+            if any(postings := lexicon.postings(reading))
         ]
         if concept:
             concepts.append(sorted(concept, key=lambda variant: (-variant.worth, variant.term)))

@@ -6,23 +6,29 @@ and the best of these also on their name, kind and use in the graph.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from relatix.errors import UsageError
-from relatix.graph import Graph, GraphView, Node
+from relatix.graph import GraphView, Node
 from relatix.limits import MAX_QUERY_CHARACTERS
-from relatix.queries.search.concepts import Concept, concepts_of
+from relatix.queries.names import match_name
+from relatix.queries.search.concepts import Concept, concepts_of, literal_concepts
 from relatix.queries.search.documents import owner_and_name
-from relatix.queries.search.table import KEY_MASK, WEIGHT_SHIFT, Document, TermTable, key_of
-from relatix.queries.search.upkeep import tables_of
+from relatix.queries.search.table import (
+    KEY_MASK,
+    WEIGHT_SHIFT,
+    Document,
+    TermTable,
+    key_of,
+    keys_in,
+)
+from relatix.queries.search.upkeep import TermTables
 from relatix.store.failures import StoreDamaged
 from relatix.words import split, stem, terms
 
 _POSTINGS_READ = 2400
-_SCORED = 120
-_INSPECTED = 30
-_SHARE_AFTER_A_NAME = 0.25
 _WEAKEST_SHARE = 0.25
 """Of the best rough score. Anything weaker shares too little with the query to be a match."""
 
@@ -33,6 +39,17 @@ _NAME_BONUS = 0.6
 _CENTRALITY_BONUS = 0.07
 
 
+class _Effort(NamedTuple):
+    scored: int
+    inspected: int
+
+
+# After the node that was asked for by name, the order of the rest matters less.
+_FOR_WORDS = _Effort(120, 30)
+_AFTER_A_NAME = _Effort(30, 7)
+_AFTER_A_COMPOUND_NAME = _Effort(20, 0)
+
+
 class Matches(NamedTuple):
     ids: list[str]
     total: int
@@ -40,13 +57,12 @@ class Matches(NamedTuple):
     """False if a word is so common that only its weightiest occurrences were read."""
 
 
-def search(graph: Graph, query: str, wanted: int) -> Matches:
+def search(tables: TermTables, view: GraphView, query: str, wanted: int) -> Matches:
     """The ids of the first `wanted` matches, or more, best first."""
     if not query.strip() or len(query) > MAX_QUERY_CHARACTERS:
         raise UsageError(
             f"query must have 1 to {MAX_QUERY_CHARACTERS} characters. Give a name or a few words."
         )
-    tables, view = tables_of(graph), graph.view()
     with tables.lock:
         try:
             return _search(view, tables.current(view), query.strip(), wanted)
@@ -56,33 +72,35 @@ def search(graph: Graph, query: str, wanted: int) -> Matches:
 
 
 def _search(view: GraphView, tables: list[TermTable], query: str, wanted: int) -> Matches:
-    concepts = concepts_of(query, tables)
-    rough, complete = _rough_order(concepts)
-
-    def documents(keys: Sequence[int]) -> list[Document]:
-        found = []
-        for key in keys:
-            # A note with an indexed node's id is in both tables.
-            parts = [document for table in tables if (document := table.document(key))]
-            if parts:
-                weights = parts[0].weights | parts[1].weights if parts[1:] else parts[0].weights
-                found.append(Document(parts[0].id, weights))
-        return found
-
     named = _named(view, query)
-    # After the node that was asked for by name, the order of the rest matters less.
-    effort = _SHARE_AFTER_A_NAME if named else 1
-    to_score, to_inspect = int(_SCORED * effort), int(_INSPECTED * effort)
-    relevance = {doc.id: _relevance(doc, concepts) for doc in documents(rough[:to_score])}
+    # Whoever spells out `reset_queries` wants it and its kin, not all that resets something.
+    if named and len(split(query)) > 1 and (concepts := literal_concepts(query, tables)):
+        rough, complete, effort = _with_every_word(concepts), True, _AFTER_A_COMPOUND_NAME
+    else:
+        concepts = concepts_of(query, tables)
+        rough, complete = _rough_order(concepts)
+        effort = _AFTER_A_NAME if named else _FOR_WORDS
+
+    documents = _documents(tables, rough[: effort.scored])
+    relevance = {doc.id: _relevance(doc, concepts) for doc in documents if doc.id not in named}
     scored = sorted(relevance, key=lambda node_id: (-relevance[node_id], node_id))
     said = {variant.term: variant.worth / c[0].worth for c in concepts for variant in c}
-    nodes = filter(None, view.nodes(scored[:to_inspect]))
+    nodes = filter(None, view.nodes(scored[: effort.inspected]))
     inspected = _varied({n.id: relevance[n.id] * _standing(view, n, said) for n in nodes})
-    head = list(dict.fromkeys([*named, *inspected, *scored[to_inspect:]]))
+    head = [*named, *inspected, *scored[effort.inspected :]]
     listed = set(map(key_of, named))
-    rest = [key for key in rough[to_score:] if key not in listed]
-    more = documents(rest[: max(0, wanted - len(head))])
+    rest = [key for key in rough[effort.scored :] if key not in listed]
+    more = _documents(tables, rest[: max(0, wanted - len(head))])
     return Matches(head + [document.id for document in more], len(head) + len(rest), complete)
+
+
+def _documents(tables: list[TermTable], keys: list[int]) -> Iterator[Document]:
+    for key in keys:
+        # A note with an indexed node's id is in both tables.
+        parts = [document for table in tables if (document := table.document(key))]
+        if parts:
+            weights = parts[0].weights | parts[1].weights if parts[1:] else parts[0].weights
+            yield Document(parts[0].id, weights)
 
 
 def _rough_order(concepts: list[Concept]) -> tuple[list[int], bool]:
@@ -102,6 +120,16 @@ def _rough_order(concepts: list[Concept]) -> tuple[list[int], bool]:
     weakest = _WEAKEST_SHARE * max(scores.values(), default=0)
     strong = [key for key, score in scores.items() if score >= weakest]
     return sorted(strong, key=scores.__getitem__, reverse=True), complete
+
+
+def _with_every_word(concepts: list[Concept]) -> list[int]:
+    """In the order of the first word's weight."""
+    first, *others = (concept[0].postings for concept in concepts)
+    keys = dict.fromkeys(chain.from_iterable(map(keys_in, first)))
+    shared = set(keys)
+    for postings in others:
+        shared.intersection_update(chain.from_iterable(map(keys_in, postings)))
+    return [key for key in keys if key in shared]
 
 
 def _relevance(document: Document, concepts: list[Concept]) -> float:
@@ -143,10 +171,9 @@ def _varied(scores: dict[str, float]) -> list[str]:
 
 def _named(view: GraphView, query: str) -> list[str]:
     """The nodes that `query` spells out exactly: product code first, then the most used."""
-    from relatix.queries.names import match_name
-
     if " " in query and "/" not in query and query not in view:
         return []
     nodes = [node for node in match_name(view, query) if node.type != "memory"]
-    nodes.sort(key=lambda n: (n.props.get("test") == "true", -view.degree(n.id, "in"), n.id))
+    if len(nodes) > 1:
+        nodes.sort(key=lambda n: (n.props.get("test") == "true", -view.degree(n.id, "in"), n.id))
     return [node.id for node in nodes]

@@ -5,6 +5,7 @@ A term's postings are sorted heaviest first, so a search reads the head of a com
 The rows depend only on the nodes, never on the order in which they came.
 """
 
+import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -19,6 +20,7 @@ from relatix.store.rows import Overlay, Rows
 
 WEIGHT_SHIFT = 56
 KEY_MASK = (1 << WEIGHT_SHIFT) - 1
+_WEIGHT_BYTE = 7 if sys.byteorder == "little" else 0
 
 _DIGESTS = b"D"  # -> {group: digest of its nodes when they were taken in}
 _SIZE = b"N"  # -> the number of documents
@@ -116,6 +118,13 @@ def _post(postings: defaultdict[str, list[int]], key: int, document: Document | 
 
 def key_of(node_id: str) -> int:
     return xxh3_64_intdigest(node_id.encode()) & KEY_MASK
+
+
+def keys_in(postings: "array[int]") -> "array[int]":
+    """The postings with their weights blanked, which is far quicker than masking each."""
+    packed = bytearray(postings)
+    packed[_WEIGHT_BYTE::8] = bytes(len(postings))
+    return array("Q", packed)
 
 
 def _document_row(key: int) -> bytes:
