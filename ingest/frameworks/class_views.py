@@ -17,7 +17,7 @@ def view_handlers(engine: Engine, view: Written) -> dict[str, list[str]]:
         return {"": routes.handlers(engine, view)}
     by_method = {
         method: [found]
-        for method in routes.METHODS[:5]
+        for method in routes.MAIN_METHODS
         if (found := reading.method_id(engine, Instance(view_class), method))
     }
     return by_method or {"": [view_class.id]}

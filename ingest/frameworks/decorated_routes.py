@@ -53,9 +53,8 @@ class DecoratedRoutes(WebFramework):
             for entity in reading.own_entities(file)
             for decorator in reading.decorators(entity)
         }
-        for call, owner, line in reading.calls_named(
-            engine, file, {self.adding_call, *self.decorator_names}
-        ):
+        names = self.decorator_names | {self.adding_call}
+        for call, owner, line in reading.calls_named(engine, file, names):
             handler = decorated.get((owner, call.position))
             if handler is None and call.name != self.adding_call:
                 continue

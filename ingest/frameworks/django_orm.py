@@ -51,17 +51,13 @@ class DjangoOrm(Framework):
         if not entity.space or entity.flags & f.FIELD:
             return held
         call = Written(entity.file, entity.declarations[-1].value)
-        model = _class_of_body(engine, entity) if call.operator == f.CALL else None
+        model = _class_named(engine, entity, entity.space) if call.operator == f.CALL else None
         if model is None or role_of(engine, model) != MODEL:
             return held
         if call.name in _RELATIONS:
             target = _target(engine, call, model)
             return target if call.name in _TO_ONE else _related_manager(engine, target)
         return _manager(engine, call, TypeVariable(SELF, Instance(model))) or held
-
-
-def _class_of_body(engine: Engine, member: Entity) -> Entity | None:
-    return _class_named(engine, member, member.space)
 
 
 def _class_named(engine: Engine, neighbor: Entity, symbol: str) -> Entity | None:
@@ -110,7 +106,7 @@ def _target(engine: Engine, relation: Written, owner: Entity) -> Value | None:
 
 
 def _declare_reverse_accessors(facts: FactsBuilder) -> None:
-    """Each relation under the name that it adds to its target, with its class as the symbol."""
+    """Each relation under the name that it adds to its target, with its class as the parameter."""
     for field in list(facts.declarations):
         operator, kind, *operands = facts.expressions[field.value]
         if operator != f.CALL or kind not in _RELATIONS or not field.space:
@@ -130,15 +126,12 @@ def _reverse_accessor(engine: Engine, model: Instance, name: str) -> Value | Non
     for accessor in engine.shared(_REVERSE_SPACE, name):
         for declaration in accessor.declarations:
             source = _class_named(engine, accessor, declaration.parameter_names[0])
+            if source is None:
+                continue
             relation = Written(accessor.file, declaration.value)
-            target = _target(engine, relation, source) if source else None
-            if (
-                source
-                and type(target) is Instance
-                and entities.as_ancestor(engine, model, target.entity)
-            ):
-                one = relation.name == "OneToOneField"
-                found.append(
-                    Instance(source) if one else _related_manager(engine, Instance(source))
-                )
+            target = _target(engine, relation, source)
+            if type(target) is Instance and entities.as_ancestor(engine, model, target.entity):
+                row = Instance(source)
+                is_single = relation.name == "OneToOneField"
+                found.append(row if is_single else _related_manager(engine, row))
     return union(found)

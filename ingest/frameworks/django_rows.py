@@ -31,22 +31,21 @@ _ROOTS = {
     "Manager": ("manager.py", MANAGER),
     "QuerySet": ("query.py", QUERYSET),
 }
-_QUERYSET_FILE = "django queryset"
 
-_CHAINING = (
-    "all filter exclude annotate alias order_by reverse distinct none union intersection "
-    "difference select_related prefetch_related extra defer only using select_for_update "
-    "complex_filter get_queryset __and__ __or__ __sliced__"
+_CHAINING = frozenset(
+    {"all", "filter", "exclude", "annotate", "alias", "order_by", "reverse", "distinct", "none"}
+    | {"union", "intersection", "difference", "select_related", "prefetch_related", "extra"}
+    | {"defer", "only", "using", "select_for_update", "complex_filter", "get_queryset"}
+    | {"__and__", "__or__", "__sliced__"}
 )
-_GIVING_ONE = "get create first last earliest latest __getitem__"
-_GIVING_PLAIN_ROWS = "values values_list dates datetimes"
-_GIVING_MANY = "bulk_create iterator raw __iter__"
-_GIVING_A_PAIR = "get_or_create update_or_create"
-_RESULTS = {
-    name: group
-    for group in (_CHAINING, _GIVING_ONE, _GIVING_PLAIN_ROWS, _GIVING_MANY, _GIVING_A_PAIR)
-    for name in group.split()
-}
+_GIVING_ONE = frozenset({"get", "create", "first", "last", "earliest", "latest", "__getitem__"})
+_GIVING_PLAIN_ROWS = frozenset({"values", "values_list", "dates", "datetimes"})
+_GIVING_MANY = frozenset({"bulk_create", "iterator", "raw", "__iter__"})
+_GIVING_A_PAIR = frozenset({"get_or_create", "update_or_create"})
+_AWAITED = frozenset(f"a{name}" for name in _GIVING_ONE | _GIVING_A_PAIR)
+_KNOWN = _CHAINING.union(
+    _GIVING_ONE, _GIVING_PLAIN_ROWS, _GIVING_MANY, _GIVING_A_PAIR, {"db_manager"}
+)
 
 
 class Rows(Value, frozen=True):
@@ -73,17 +72,13 @@ class Rows(Value, frozen=True):
     def built_in(self, engine: Engine, name: str) -> Value | None:
         if name == "model":
             return None
-        queryset = engine.remember(_QUERYSET_FILE, _queryset_class, engine)
+        queryset = engine.remember("django queryset", _queryset_class, engine)
         method: Value | None = External(f"django.db.models.QuerySet.{name}")
         if queryset is not None:
-            own = (
-                self.queryset
-                if self.queryset and members.has_member(engine, self.queryset, name)
-                else None
-            )
-            if members.has_member(engine, own or queryset, name):
-                method = members.find_declared(engine, Instance(own or queryset), name, f.AS_VALUE)
-            elif name not in _RESULTS and name != "db_manager":
+            holders = filter(None, (self.queryset, queryset))
+            if holder := next((h for h in holders if members.has_member(engine, h, name)), None):
+                method = members.find_declared(engine, Instance(holder), name, f.AS_VALUE)
+            elif name not in _KNOWN:
                 return None
         result = self._result(engine, name)
         return Returning(method, result) if method and result else method
@@ -91,16 +86,15 @@ class Rows(Value, frozen=True):
     def _result(self, engine: Engine, name: str) -> Value | None:
         if name == "db_manager":
             return self
-        if name[:1] == "a" and _RESULTS.get(name[1:]) in (_GIVING_ONE, _GIVING_A_PAIR):
+        if name in _AWAITED:
             return _library(engine, "Awaitable", self._result(engine, name[1:]))
-        group = _RESULTS.get(name)
-        if group is _CHAINING or group is _GIVING_PLAIN_ROWS:
-            return Rows(self.model if group is _CHAINING else None, None, self.queryset)
-        if group is _GIVING_MANY:
+        if name in _CHAINING or name in _GIVING_PLAIN_ROWS:
+            return Rows(self.model if name in _CHAINING else None, None, self.queryset)
+        if name in _GIVING_MANY:
             return _library(engine, "list" if name == "bulk_create" else "Iterator", self.model)
-        if group is _GIVING_A_PAIR:
+        if name in _GIVING_A_PAIR:
             return Tuple((self.model, None), None)
-        return self.model if group is _GIVING_ONE else None
+        return self.model if name in _GIVING_ONE else None
 
     def _custom(self, engine: Engine, method: Function) -> Value | None:
         """A manager's own method does not know its model, but the caller does."""
@@ -117,9 +111,8 @@ def rows_from(engine: Engine, holder: Entity, model: Value | None) -> Rows:
     """What an instance of a manager or queryset class is."""
     if role_of(engine, holder) == QUERYSET:
         return Rows(model, None, holder)
-    return Rows(
-        model, holder, engine.remember(("django rows", holder), _queryset_of, engine, holder)
-    )
+    queryset = engine.remember(("django rows", holder), _queryset_of, engine, holder)
+    return Rows(model, holder, queryset)
 
 
 def _queryset_of(engine: Engine, manager: Entity) -> Entity | None:

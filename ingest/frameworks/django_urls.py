@@ -50,15 +50,16 @@ class DjangoUrls(WebFramework):
 
     def derived_from(self, engine: Engine, router: Written) -> Written | None:
         """A pattern that no list includes belongs to its module."""
-        return (
-            Written(router.file, 0)
-            if router.position and not self.mounts_of(engine, router)
-            else None
-        )
+        is_loose = router.position and not self.mounts_of(engine, router)
+        return _module_router(router.file) if is_loose else None
 
 
 def _router(call: Written) -> Written:
     return Written(call.file, call.position)
+
+
+def _module_router(file: SourceFile) -> Written:
+    return Written(file, f.UNKNOWN)
 
 
 def _patterns(engine: Engine, file: SourceFile) -> Iterator[tuple[Call, str]]:
@@ -88,5 +89,4 @@ def _included(engine: Engine, target: Written) -> list[Written]:
         module = engine.evaluate(target.file, target.position)
     else:
         module = target.file.language.find_module(engine, target.file, dotted)
-    files = map(engine.file, module.imported_paths() if module else ())
-    return [Written(file, 0) for file in files if file]
+    return [_module_router(file) for file in reading.module_files(engine, module)]

@@ -84,7 +84,7 @@ def _router(engine: Engine, written: Written) -> Written | None:
     made = scripts.origin(engine, written)
     if not _ROUTER.fullmatch(reading.outside_name(engine, made)):
         return None
-    for _ in range(len(made.file.expressions)):
+    for _ in made.file.expressions:  # No chain is longer, unless it is a cycle.
         if made.name not in _CHAINING or not made.receiver.position:
             break
         made = scripts.origin(engine, made.receiver)

@@ -39,7 +39,7 @@ class FastApi(DecoratedRoutes):
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
         super().finish(engine, file, output)
-        if f"routes {self.name}" in file.facts.shares:
+        if self.declares_in(file):
             for route in self.declared(engine, file):
                 for dependency in self._router_dependencies(engine, route.router):
                     for handler in route.handlers:

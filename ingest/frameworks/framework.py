@@ -25,6 +25,10 @@ class Framework:
     def manifest_shares(self, path: str, text: str) -> Iterable[str]:
         return ()
 
+    def traces_result(self, written_type: str) -> bool:
+        """Whether what a function of this result type returns must be followed into its body."""
+        return False
+
     def missing_member(self, engine: Engine, receiver: Value, name: str) -> Value | None:
         """A member that the library adds at run time."""
         return None

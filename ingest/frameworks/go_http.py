@@ -43,7 +43,7 @@ class GoHttp(WebFramework):
     def derived_from(self, engine: Engine, router: Written) -> Written | None:
         """A mux that its function does not mount is the one that the function returns."""
         is_returned = router.name == "NewServeMux" and not self.mounts_of(engine, router)
-        return router._replace(position=0) if is_returned else None
+        return router.nothing if is_returned else None
 
     def mounts(self, engine: Engine, file: SourceFile) -> Iterable[Mount]:
         for call, router in _handle_calls(engine, file):
@@ -73,7 +73,7 @@ def _inner_mux(engine: Engine, handler: Written) -> Written | None:
         if made.name == "NewServeMux":
             return made
         if made.holder != written.holder and _makes_a_mux(engine, made):
-            return made._replace(position=0)
+            return made.nothing
         pending += written.arguments if written.operator == CALL else ()
     return None
 
@@ -87,6 +87,7 @@ def _makes_a_mux(engine: Engine, result: Written) -> bool:
 
 class GoClient(HttpClient):
     name = "go"
+    telling_names = frozenset({_PACKAGE, f"{_PACKAGE}/httptest"})
     request_calls = frozenset({"Get", "Head", "Post", "PostForm", *_URL_POSITIONS})
 
     def request(self, engine: Engine, call: Written) -> Request | None:

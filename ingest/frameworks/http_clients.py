@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ingest import frameworks
 from ingest.builder import FactsBuilder
+from ingest.facts import STRING
 from ingest.frameworks import reading
 from ingest.frameworks.framework import Framework
 from ingest.frameworks.reading import UNKNOWN_TEXT, Written
@@ -27,13 +28,20 @@ class Request(NamedTuple):
 class HttpClient(Framework):
     name: str
     request_calls: frozenset[str]
+    telling_names: frozenset[str]
+    """The imports and calls of a file that may send requests though it spells no path."""
 
     def request(self, engine: Engine, call: Written) -> Request | None:
         """What a call sends, if it is this library's."""
         raise NotImplementedError
 
     def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
-        return () if mentioned.isdisjoint(self.request_calls) else (f"requests {self.name}",)
+        """Most calls named `get` read a table, with a key that is no path."""
+        may_request = not mentioned.isdisjoint(self.request_calls) and (
+            not mentioned.isdisjoint(self.telling_names)
+            or any(e[0] == STRING and "/" in e[1] for e in facts.expressions)
+        )
+        return (f"requests {self.name}",) if may_request else ()
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
         if f"requests {self.name}" not in file.facts.shares:
@@ -82,7 +90,8 @@ def _match(engine: Engine, file: SourceFile, request: Request) -> tuple[list[str
         if route.file is file or not route.file.facts.test
     ]
     scores = {route.id: score for route in candidates if (score := _score(route, asked))}
-    best = [id for id, score in scores.items() if score == max(scores.values())]
+    highest = max(scores.values(), default=0)
+    best = [id for id, score in scores.items() if score == highest]
     if best or not url["base"]:
         return best, len(best) == 1 and (not url["host"] or bool(_OWN_HOST.fullmatch(url["host"])))
     # An unknown base URL can hold a prefix too.
@@ -116,12 +125,11 @@ def _score(route: Route, asked: list[str]) -> int:
 def _all_routes(engine: Engine) -> dict[str | None, list[Route]]:
     """Routes by their last segment; under None if that is a parameter."""
     table: dict[str | None, list[Route]] = {}
-    for file in filter(None, map(engine.file, engine.providers(ROUTE_FILES))):
+    for file in reading.providing_files(engine, ROUTE_FILES):
         for framework in frameworks.for_language(file.language.name):
-            for route in (
-                framework.routes(engine, file) if isinstance(framework, WebFramework) else ()
-            ):
-                last = "".join(_segments(route.pattern)[-1:])
-                key = None if not last or "{" in last or "*" in last else last
-                table.setdefault(key, []).append(route)
+            if isinstance(framework, WebFramework):
+                for route in framework.routes(engine, file):
+                    last = "".join(_segments(route.pattern)[-1:])
+                    key = None if not last or "{" in last or "*" in last else last
+                    table.setdefault(key, []).append(route)
     return table

@@ -1,5 +1,6 @@
 """NestJS: controllers, under the application's global prefix."""
 
+import posixpath
 from collections.abc import Iterable
 
 from ingest import facts as f
@@ -7,8 +8,8 @@ from ingest.builder import FactsBuilder
 from ingest.frameworks import reading, scripts
 from ingest.frameworks.reading import Written
 from ingest.frameworks.routes import ANY_METHOD, METHODS, Declared, WebFramework
+from ingest.languages.typescript.manifests import contains
 from ingest.languages.typescript.vocabulary import OBJECT
-from ingest.lookups import INSPECTED
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
 
@@ -49,15 +50,12 @@ class NestJs(WebFramework):
 
     def _global_prefix(self, engine: Engine, controller: SourceFile) -> str:
         """That of the application whose start-up file is nearest."""
-        starters = map(engine.file, engine.providers(f"{INSPECTED}mounts {self.name}"))
         above = [
             file
-            for file in starters
-            if file
-            and not file.facts.test
-            and controller.path.startswith(file.path.rpartition("/")[0])
+            for file in self.mounting_files(engine)
+            if not file.facts.test and contains(posixpath.dirname(file.path), controller.path)
         ]
-        for file in sorted(above, key=lambda file: -file.path.count("/"))[:1]:
+        if file := max(above, key=lambda file: file.path.count("/"), default=None):
             for call, _, _ in reading.calls_named(engine, file, ("setGlobalPrefix",)):
                 return reading.prefix(engine, call.argument(0))
         return ""

@@ -9,6 +9,7 @@ from ingest.builder import FactsBuilder
 from ingest.frameworks import reading
 from ingest.frameworks.framework import Framework
 from ingest.frameworks.reading import Written
+from ingest.languages.python import pytest_parameters
 from ingest.resolve import entities, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -40,7 +41,7 @@ class PytestFixtures(Framework):
             return None
         owner = upper_bound(receiver)
         own = _class_fixtures(engine, owner.entity) if type(owner) is Instance else []
-        for scope in own + visible_fixtures(engine, file):
+        for scope in own + _visible_fixtures(engine, file):
             if name in scope:
                 return _provided(engine, scope[name].function)
         return None
@@ -49,7 +50,7 @@ class PytestFixtures(Framework):
         defines = _FIXTURE_FILES in file.facts.shares
         if not defines and not (file.facts.test and engine.providers(_FIXTURE_FILES)):
             return
-        scopes = visible_fixtures(engine, file)
+        scopes = _visible_fixtures(engine, file)
         _link_space(engine, file, "", scopes, [], output)
         for call, owner, line in reading.calls_in(file, output.body, ("getfixturevalue",)):
             names = reading.texts(engine, call.argument(0))
@@ -68,7 +69,7 @@ def _class_fixtures(engine: Engine, entity: Entity) -> list[Fixtures]:
     return [found for one in layers if (found := _fixtures(engine, one.file, one.body))]
 
 
-def visible_fixtures(engine: Engine, file: SourceFile) -> list[Fixtures]:
+def _visible_fixtures(engine: Engine, file: SourceFile) -> list[Fixtures]:
     """The fixtures of a module and of the `conftest.py` files above it, nearest first."""
     folder = posixpath.dirname(file.path)
     above = engine.remember(("conftest", folder), _conftest_fixtures, engine, folder) or []
@@ -90,8 +91,7 @@ def _module_fixtures(engine: Engine, file: SourceFile) -> list[Fixtures]:
     for plugins in engine.declared(file, "", "pytest_plugins"):
         for name in reading.texts(engine, Written(file, plugins.declarations[0].value)):
             module = file.language.find_module(engine, file, name)
-            files = map(engine.file, module.imported_paths() if module else ())
-            scopes += [_fixtures(engine, plugin, "") for plugin in files if plugin]
+            scopes += [_fixtures(engine, one, "") for one in reading.module_files(engine, module)]
     return scopes
 
 
@@ -106,8 +106,8 @@ def _list_fixtures(engine: Engine, file: SourceFile, space: str) -> Fixtures:
         if entity.name == f.WILDCARD:
             for declaration in entity.declarations:
                 module = engine.evaluate(file, declaration.value)
-                for other in map(engine.file, module.imported_paths() if module else ()):
-                    found.update(_fixtures(engine, other, "") if other else {})
+                for other in reading.module_files(engine, module):
+                    found.update(_fixtures(engine, other, ""))
             continue
         if entity.kind == f.ALIAS:
             function = members.entity_of(members.value_of(engine, [entity], f.AS_VALUE))
@@ -152,7 +152,7 @@ def _link_space(
 
 
 def _requested(engine: Engine, function: Entity, outer_marks: list[Written]) -> list[str]:
-    names = list(function.declarations[0].parameter_names)
+    names = pytest_parameters.requested(function.file.expressions, function.declarations[0])
     for mark in outer_marks + reading.decorators(function):
         if mark.name == "usefixtures":
             names += [name for one in mark.arguments for name in reading.texts(engine, one)]

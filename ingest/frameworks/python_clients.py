@@ -1,17 +1,13 @@
 """requests, httpx, and the test clients that are used like them."""
 
 import re
-from collections.abc import Iterable
 
-from ingest.builder import FactsBuilder
-from ingest.facts import STRING
 from ingest.frameworks import reading
 from ingest.frameworks.http_clients import HttpClient, Request, relative_to, under_base
 from ingest.frameworks.reading import Written
 from ingest.frameworks.routes import METHODS
 from ingest.resolve.engine import Engine
 
-_LIBRARIES = frozenset({"requests", "httpx"})
 _CLIENT = re.compile(
     r"(requests|httpx)(\.(sessions\.)?([Ss]ession|Client|AsyncClient)(\(\))?(\.__\w+\(\))*)?"
     r"|(fastapi|starlette)\.testclient\.TestClient(\(\))?(\.__enter__\(\))?"
@@ -23,13 +19,7 @@ _CLIENT = re.compile(
 class PythonClients(HttpClient):
     name = "python"
     request_calls = frozenset({*METHODS, "request", "stream"})
-
-    def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
-        """Most calls named `get` read a dictionary, with a key that is no path."""
-        if mentioned.isdisjoint(self.request_calls):
-            return ()
-        has_path = any(e[0] == STRING and "/" in e[1] for e in facts.expressions)
-        return super().shares(facts, mentioned) if has_path or mentioned & _LIBRARIES else ()
+    telling_names = frozenset({"requests", "httpx"})
 
     def request(self, engine: Engine, call: Written) -> Request | None:
         client = reading.outside_name(engine, call.callee).rpartition(".")[0]

@@ -49,6 +49,11 @@ class Written(NamedTuple):
         return name
 
     @property
+    def nothing(self) -> "Written":
+        """The unknown expression, in the same place."""
+        return Written(self.file, f.UNKNOWN, self.holder)
+
+    @property
     def operands(self) -> list["Written"]:
         positions = self.file.expressions[self.position][2:]
         return [Written(self.file, position, self.holder) for position in positions]
@@ -80,7 +85,7 @@ class Written(NamedTuple):
             elif e[1] in keywords:
                 return Written(self.file, e[2], self.holder)
         if position is None or not -len(unnamed) <= position < len(unnamed):
-            return Written(self.file, f.UNKNOWN, self.holder)
+            return self.nothing
         return Written(self.file, unnamed[position], self.holder)
 
 
@@ -219,8 +224,8 @@ def _in_object_literal(engine: Engine, member: Written, depth: int = 0) -> Writt
     if holder.operator in _MEMBERS and depth < _MAX_TEXT_DEPTH:
         holder = _in_object_literal(engine, holder, depth + 1)
     if holder.file.language.name not in ("javascript", "typescript", "vue", "svelte"):
-        return member._replace(position=0)
-    from ingest.frameworks.scripts import field
+        return member.nothing
+    from ingest.frameworks.scripts import field  # It loads a language that others can do without.
 
     return field(engine, holder, member.name)
 
@@ -287,6 +292,14 @@ def own_entities(file: SourceFile) -> Iterator[Entity]:
     for space in {declaration.space: None for declaration in file.facts.declarations}:
         for namesakes in file.entities(space).values():
             yield from namesakes
+
+
+def module_files(engine: Engine, module: Value | None) -> list[SourceFile]:
+    return list(filter(None, map(engine.file, module.imported_paths() if module else ())))
+
+
+def providing_files(engine: Engine, share: str) -> Iterator[SourceFile]:
+    return filter(None, map(engine.file, engine.providers(share)))
 
 
 def node_id(file: SourceFile, owner: str) -> str:

@@ -15,7 +15,8 @@ from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.output import Output
 
-METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+MAIN_METHODS = ("get", "post", "put", "patch", "delete")
+METHODS = (*MAIN_METHODS, "head", "options")
 ANY_METHOD = "ANY"
 ROUTE_FILES = f"{INSPECTED}routes"
 
@@ -67,6 +68,10 @@ class WebFramework(Framework):
     name: str
     mounting_calls: frozenset[str] = frozenset()
 
+    def __init__(self) -> None:
+        self._declaring_share = f"routes {self.name}"
+        self._mounting_share = f"{INSPECTED}mounts {self.name}"
+
     def may_declare(self, facts: FactsBuilder, mentioned: set[str]) -> bool:
         """A quick test that errs towards yes; `declared` checks what the names are."""
         raise NotImplementedError
@@ -94,14 +99,22 @@ class WebFramework(Framework):
     def join(self, prefix: str, pattern: str) -> str:
         return f"{prefix.rstrip('/')}/{pattern.lstrip('/')}" if pattern else prefix
 
+    def declares_in(self, file: SourceFile) -> bool:
+        return self._declaring_share in file.facts.shares
+
+    def mounting_files(self, engine: Engine) -> Iterable[SourceFile]:
+        return reading.providing_files(engine, self._mounting_share)
+
     def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
         if self.may_declare(facts, mentioned):
-            yield from (ROUTE_FILES, f"routes {self.name}")
+            yield from (ROUTE_FILES, self._declaring_share)
         if self.may_mount(facts, mentioned):
-            yield f"{INSPECTED}mounts {self.name}"
+            yield self._mounting_share
 
     def finish(self, engine: Engine, file: SourceFile, output: Output) -> None:
         routes = self.routes(engine, file)
+        if not routes:
+            return
         inline = InlineHandlers(file, output, [route.call for route in routes if route.call])
         for route in routes:
             props = {
@@ -119,7 +132,7 @@ class WebFramework(Framework):
                 output.add_edge(route.id, handler, "handled_by")
 
     def routes(self, engine: Engine, file: SourceFile) -> list[Route]:
-        if f"routes {self.name}" not in file.facts.shares:
+        if not self.declares_in(file):
             return []
         routes = []
         for declared in self.declared(engine, file):
@@ -164,22 +177,20 @@ class WebFramework(Framework):
 
     def _all_handed(self, engine: Engine) -> dict[str, Written]:
         by_function: dict[str, Written] = {}
-        for file in map(engine.file, engine.providers(f"{INSPECTED}mounts {self.name}")):
-            calls = reading.calls_named(engine, file, None) if file and not file.facts.test else ()
-            for call, _, _ in calls:
-                function = reading.named_entity(engine, call.callee) if call.arguments else None
-                for argument in call.arguments if function else ():
-                    if function and (router := self.as_router(engine, argument)):
-                        by_function.setdefault(function.id, router)
+        for file in self.mounting_files(engine):
+            for call, _, _ in () if file.facts.test else reading.calls_named(engine, file, None):
+                if call.arguments and (function := reading.named_entity(engine, call.callee)):
+                    for argument in call.arguments:
+                        if router := self.as_router(engine, argument):
+                            by_function.setdefault(function.id, router)
         return by_function
 
     def _all_mounts(self, engine: Engine) -> dict[Written, list[Mount]]:
         by_child: dict[Written, list[Mount]] = {}
-        for path in engine.providers(f"{INSPECTED}mounts {self.name}"):
-            file = engine.file(path)
-            for mount in self.mounts(engine, file) if file else ():
+        for file in self.mounting_files(engine):
+            for mount in self.mounts(engine, file):
                 # A test mounts the product's routers wherever it likes.
-                if file and (mount.child.file.facts.test or not file.facts.test):
+                if mount.child.file.facts.test or not file.facts.test:
                     by_child.setdefault(mount.child, []).append(mount)
         return by_child
 

@@ -1,10 +1,8 @@
 """`fetch` and axios."""
 
 import re
-from collections.abc import Iterable
 
-from ingest.builder import FactsBuilder
-from ingest.facts import CALL, STRING
+from ingest.facts import CALL
 from ingest.frameworks import reading
 from ingest.frameworks.http_clients import HttpClient, Request, relative_to, under_base
 from ingest.frameworks.reading import Written
@@ -23,15 +21,7 @@ _SUPERTEST = re.compile(rf"supertest(?:\.default|\.agent)?\(\)\.({'|'.join(METHO
 class ScriptClients(HttpClient):
     name = "script"
     request_calls = frozenset({*METHODS, "request", "fetch", "axios"})
-
-    def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
-        """Most calls named `get` read a map, with a key that is no path."""
-        if mentioned.isdisjoint(self.request_calls):
-            return ()
-        has_path = any(e[0] == STRING and "/" in e[1] for e in facts.expressions)
-        return (
-            super().shares(facts, mentioned) if has_path or mentioned & {"fetch", "axios"} else ()
-        )
+    telling_names = frozenset({"fetch", "axios"})
 
     def request(self, engine: Engine, call: Written) -> Request | None:
         callee = reading.outside_name(engine, call.callee)

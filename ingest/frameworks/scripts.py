@@ -12,7 +12,7 @@ def field(engine: Engine, written: Written, key: str) -> Written:
     made = reading.origin(engine, written)
     keys = made.name.split(",") if made.operator == OBJECT else []
     values = dict(zip(keys, made.operands[1:], strict=False))
-    return values.get(key, written._replace(position=0))
+    return values.get(key, written.nothing)
 
 
 def origin(engine: Engine, written: Written) -> Written:
@@ -24,7 +24,7 @@ def origin(engine: Engine, written: Written) -> Written:
     if imported.operator != f.MEMBER:
         return made
     module = engine.evaluate(made.file, imported.operands[0].position)
-    for file in filter(None, map(engine.file, module.imported_paths() if module else ())):
+    for file in reading.module_files(engine, module):
         for export in engine.declared(file, EXPORTS, imported.name):
             return reading.origin(engine, Written(file, export.declarations[0].value))
     return made

@@ -6,14 +6,14 @@ from ingest import facts as f
 from ingest.builder import FactsBuilder
 from ingest.frameworks import reading
 from ingest.frameworks.reading import Written
-from ingest.frameworks.routes import ANY_METHOD, METHODS, Declared, WebFramework
+from ingest.frameworks.routes import ANY_METHOD, MAIN_METHODS, METHODS, Declared, WebFramework
 from ingest.languages.nominal.vocabulary import IMPORTED
 from ingest.resolve import entities
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
 
 _PACKAGE = "org.springframework.web.bind.annotation"
-_MAPPINGS = {f"{method.title()}Mapping": method for method in METHODS[:5]} | {"RequestMapping": ""}
+_MAPPINGS = {"RequestMapping": ""} | {f"{name.title()}Mapping": name for name in MAIN_METHODS}
 
 
 class Spring(WebFramework):

@@ -177,7 +177,7 @@ class BindingWalker(ExpressionWalker):
         arguments = value.named_children[-1].named_children[1:] if callee else []
         if callee == "TypeVar":
             self.visit(value)
-            bounds = [a for a in arguments if self.text(a).startswith("bound")]
+            bounds = [a for a in arguments if self.text(a.child_by_field_name("name")) == "bound"]
             bound = self.annotation(bounds[0].named_children[-1]) if bounds else UNKNOWN
             symbol = self.define(name, "variable", self.container, node, target)
             variable = self.type_variable(name, "", bound)

@@ -68,7 +68,8 @@ class PythonWalker(StatementWalker):
         for body in reversed(self._bodies):
             if body.definition.start_byte < start_byte:
                 break
-            body.closure = values | body.closure
+            for name, value in values.items():
+                body.closure.setdefault(name, value)
 
     def _read_bodies(self) -> None:
         bodies, self._bodies = self._bodies, []
@@ -216,7 +217,8 @@ class PythonWalker(StatementWalker):
             receiver = self.add((f.CLASS_OF, "", self._self)) if takes_class else self._self
             declaration.flags = 0 if takes_class and not is_property else f.RECEIVER
         parameters = self._parameters(parts.get("parameters"), declaration, receiver)
-        pytest_parameters.inject(self, name, decorators, parameters, receiver)
+        if declaration.required and (name.startswith("test") or "fixture" in names):
+            pytest_parameters.inject(self, declaration, parameters, receiver)
         written = parts.get("type")
         result = self.annotation(written)
         if is_method and written and self._returns_receiver(parts.get("parameters"), written):

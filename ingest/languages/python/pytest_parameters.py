@@ -1,29 +1,29 @@
-"""Marks the parameters that pytest may fill. `frameworks.pytest_fixtures` gives their values."""
+"""The parameters that pytest may fill. `frameworks.pytest_fixtures` gives their values."""
 
 from ingest import facts as f
 from ingest.builder import FactsBuilder
+from ingest.facts import Declaration, Expression
+
+_POSITION_OF_REPLACEMENT = {"patch": 1, "object": 2}
 
 
 def inject(
-    facts: FactsBuilder,
-    function: str,
-    decorators: dict[int, str],
-    parameters: dict[str, int],
-    receiver: int,
+    facts: FactsBuilder, function: Declaration, parameters: dict[str, int], receiver: int
 ) -> None:
-    if not function.startswith("test") and "fixture" not in decorators.values():
-        return
-    marks = [call for call, name in decorators.items() if name == "parametrize"]
-    given = [name for call in marks for name in _parametrized(facts, call)]
-    for name, value in parameters.items():
-        if not value and name not in given:
-            parameters[name] = facts.add((f.INJECTED, name, receiver))
+    for name in requested(facts.expressions, function):
+        parameters[name] = parameters[name] or facts.add((f.INJECTED, name, receiver))
 
 
-def _parametrized(facts: FactsBuilder, call: int) -> list[str]:
-    """The parameters that a mark gives values, so that no fixture does."""
-    arguments = [facts.expressions[argument] for argument in facts.expressions[call][3:]]
-    if not arguments or any(argument[1] == "indirect" for argument in arguments):
-        return []
-    listed = [arguments[0], *[facts.expressions[item] for item in arguments[0][2:]]]
-    return [name.strip() for one in listed if one[0] == f.STRING for name in one[1].split(",")]
+def requested(expressions: list[Expression], function: Declaration) -> list[str]:
+    """Those that neither a default, `mock.patch` nor `parametrize` gives a value."""
+    mocks = 0
+    given: list[str] = []
+    for _, name, _, *operands in (expressions[call] for call in function.decorators if call):
+        arguments = [expressions[operand] for operand in operands]
+        keywords = [argument[1] for argument in arguments if argument[0] == f.KEYWORD]
+        if name in _POSITION_OF_REPLACEMENT and "new" not in keywords:
+            mocks += len(arguments) - len(keywords) <= _POSITION_OF_REPLACEMENT[name]
+        elif name == "parametrize" and arguments and "indirect" not in keywords:
+            listed = [arguments[0], *[expressions[item] for item in arguments[0][2:]]]
+            given += (n.strip() for e in listed if e[0] == f.STRING for n in e[1].split(","))
+    return [n for n in function.parameter_names[mocks : function.required] if n not in given]
