@@ -20,6 +20,7 @@ _MAX_COMMENTS = 40
 _ONE_LINE_BREAK = re.compile(rb"[ \t]*\n?[ \t]*")
 _BLANK = re.compile(rb"\s*")
 _BLOCK_TAG = re.compile(r"@(?<!\S@)[a-z]+\b")
+_MEMBER_DOC = re.compile(r" /\*\* .*?(\*/|$)")
 _TOOL_COMMENT = re.compile(r"(eslint|prettier|biome|tslint|istanbul)[- :]|#?__PURE__|<reference")
 
 
@@ -185,7 +186,7 @@ class ScopeWalker(Walker):
             unrelated=earlier is None,
         )
         defined = self.symbols[symbol]
-        defined.signature = defined.signature.removesuffix(" =>")
+        defined.signature = _MEMBER_DOC.sub("", defined.signature).removesuffix(" =>").rstrip(" :{")
         return symbol
 
     def attach_orphans(self) -> None:
