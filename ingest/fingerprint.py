@@ -12,6 +12,7 @@ from bisect import bisect_left, bisect_right
 from tree_sitter import Node
 from xxhash import xxh3_64_hexdigest
 
+from ingest import catalog
 from ingest.extract import extract, parse
 from ingest.nodes import nodes_of
 
@@ -28,7 +29,7 @@ def fingerprints(path: str, data: bytes) -> dict[str, Fingerprint]:
     if not extraction.facts or not extraction.language:
         return {}
     tree, source = parse(path, data)
-    tokens = _Tokens(source, has_docstrings=extraction.language == "python")
+    tokens = _Tokens(source, catalog.language(extraction.language).docstrings_in)
     tokens.read(tree.root_node)
     found = {path: tokens.fingerprint([(1, source.count(b"\n") + 1)], b"")}
     for node_id, _, props in nodes_of(extraction.facts):
@@ -41,9 +42,9 @@ def fingerprints(path: str, data: bytes) -> dict[str, Fingerprint]:
 
 
 class _Tokens:
-    def __init__(self, source: bytes, has_docstrings: bool) -> None:
+    def __init__(self, source: bytes, docstrings_in: tuple[str, ...]) -> None:
         self._source = source
-        self._has_docstrings = has_docstrings
+        self._docstrings_in = docstrings_in
         self._position = 0
         self._texts: list[bytes] = []
         self._lines: list[int] = []
@@ -90,7 +91,7 @@ class _Tokens:
             return True
         if kind in ("(", ")"):
             return parent == "parenthesized_expression"
-        if not self._has_docstrings or parent not in ("block", "module"):
+        if parent not in self._docstrings_in:
             return False
         statement = node.children if kind == "expression_statement" else [node]
         return [part.type for part in statement] == ["string"]

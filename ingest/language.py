@@ -38,6 +38,8 @@ class Language:
     string_class = ""
     tuple_class = ""
     """Prelude classes: that of a STRING, and the one-argument class behind a TUPLE."""
+    docstrings_in: tuple[str, ...] = ()
+    """Node types in which a bare string is a comment."""
 
     constructor = "<new>"
     call_member = "<call>"

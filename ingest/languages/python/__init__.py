@@ -26,6 +26,7 @@ class Python(Language):
     prelude = "builtins.pyi"
     string_class = "str"
     tuple_class = "tuple"
+    docstrings_in = ("block", "module")
     constructor = "__init__"
     call_member = "__call__"
     operators = OPERATORS
