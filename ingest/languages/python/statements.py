@@ -78,10 +78,11 @@ class StatementWalker(BindingWalker):
         else:
             item = self.element(iterable)
         target = node.child_by_field_name("left")
-        if not self.container and self.text(target) in self.module_names:
+        name = "" if self.container else self.text(target)
+        if name in self.module_names and name not in self.deleted:
             # In the loop, the name is the item and not what else the module calls so.
             mark = self.locals.mark()
-            self.locals.declare(self.text(target), item)
+            self.locals.declare(name, item)
             self._loop(node, [])
             self.locals.leave(mark)
             return UNKNOWN
