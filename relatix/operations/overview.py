@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -12,11 +10,13 @@ import msgspec
 from relatix.limits import PAGE_ROWS
 from relatix.operations.operation import Operation
 from relatix.operations.paging import Cursor, Limit, Page, cursor_offset, paginate, within_ceiling
+from relatix.queries.wording import counted
 
 if TYPE_CHECKING:
     from relatix.queries.drawing import DrawnNode
     from relatix.queries.overview.cycles import Cycle
-    from relatix.queries.overview.survey import Module, Service, Survey
+    from relatix.queries.overview.service_map import Service
+    from relatix.queries.overview.survey import Module, Survey
     from relatix.workspace import Workspace
 
 MAX_CHARACTERS = 5900
@@ -42,18 +42,10 @@ class ListArguments(msgspec.Struct):
 
 
 def _overview(workspace: Workspace, arguments: OverviewArguments) -> Survey:
-    offset, view = cursor_offset(arguments.cursor), workspace.graph.view()
-    version = (view.index and view.index.version, view.notes.version)
-    return msgspec.structs.replace(_surveyed(workspace, arguments.path, version), offset=offset)
+    from relatix.queries.overview.kept import kept_survey
 
-
-@lru_cache(maxsize=8)
-def _surveyed(workspace: Workspace, path: str | None, _version: object) -> Survey:
-    from relatix.queries.overview.scope import scope_of
-    from relatix.queries.overview.survey import survey
-
-    view = workspace.graph.view()
-    return survey(view, workspace.root, scope_of(view, workspace.root, path))
+    offset = cursor_offset(arguments.cursor)
+    return msgspec.structs.replace(kept_survey(workspace, arguments.path), offset=offset)
 
 
 def _cycles(workspace: Workspace, arguments: ListArguments) -> Page[Cycle]:
@@ -63,7 +55,11 @@ def _cycles(workspace: Workspace, arguments: ListArguments) -> Page[Cycle]:
     view = workspace.graph.view()
     cycles = import_cycles(view, scope_of(view, workspace.root, arguments.path))
     return paginate(
-        cycles, lambda cycle: cycle, _cycle_line, limit=arguments.limit, cursor=arguments.cursor
+        cycles,
+        lambda cycle: cycle,
+        lambda cycle: " -> ".join(cycle.example),
+        limit=arguments.limit,
+        cursor=arguments.cursor,
     )
 
 
@@ -86,9 +82,8 @@ def _unused(workspace: Workspace, arguments: ListArguments) -> Page[DrawnNode]:
 
 def summary(found: Survey) -> str:
     languages = listed(found.languages, 5)
-    return f"{found.path or 'The project'}: {found.files:,} files, {found.symbols:,} symbols" + (
-        f" ({languages})." if languages else "."
-    )
+    size = f"{counted(found.files, 'file')}, {counted(found.symbols, 'symbol')}"
+    return f"{found.path or 'The project'}: {size}" + (f" ({languages})." if languages else ".")
 
 
 def listed(counts: Mapping[str, int], most: int, prefix: str = "") -> str:
@@ -135,8 +130,6 @@ def _module_line(module: Module, prefix: str, most: int) -> str:
 
 
 def service_details(service: Service) -> str:
-    from relatix.queries.wording import counted
-
     counts = {"file": service.files, "route": service.routes}
     details = [service.path, *(counted(count, noun) for noun, count in counts.items() if count)]
     return ", ".join(filter(None, details))
@@ -197,21 +190,6 @@ def _overview_text(found: Survey) -> str:
     return within_ceiling(text, MAX_CHARACTERS)
 
 
-def _cycle_line(cycle: Cycle) -> str:
-    return f"- {len(cycle.members)} files, such as {' -> '.join(cycle.example)}"
-
-
-def _cycles_text(page: Page[Cycle]) -> str:
-    return "\n".join([f"Import cycles: {page.total}", *map(_cycle_line, page.rows), *page.footer()])
-
-
-def _unused_text(page: Page[DrawnNode]) -> str:
-    lines = [f"Symbols with no known use: {page.total}. {UNUSED_CAVEAT}"]
-    for path, rows in groupby(page.rows, lambda row: row.path):
-        lines += [path, *(f"  {row.line}: {row.name}" for row in rows)]
-    return "\n".join(lines + page.footer())
-
-
 OVERVIEW = Operation(
     name="overview",
     description=(
@@ -229,7 +207,6 @@ IMPORT_CYCLES = Operation(
     description="Groups of files that import one another.",
     arguments=ListArguments,
     run=_cycles,
-    text=_cycles_text,
 )
 
 UNUSED_SYMBOLS = Operation(
@@ -237,5 +214,4 @@ UNUSED_SYMBOLS = Operation(
     description="Functions, methods and classes with no known use.",
     arguments=ListArguments,
     run=_unused,
-    text=_unused_text,
 )

@@ -1,7 +1,7 @@
 """Walks outwards from some nodes of any graph, for subgraphs and traversals."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from relatix.graph import Edge, GraphView, Node
@@ -34,7 +34,9 @@ class Exploration(NamedTuple):
 def hidden_memories(graph: GraphView, starts: Sequence[Node]) -> Callable[[str], bool]:
     """Tells which nodes to leave out: memories, unless the walk starts at one."""
     wanted = any(start.type == MEMORY_TYPE for start in starts)
-    return cache(lambda node_id: not wanted and is_memory(graph, node_id))
+    if wanted or not graph.notes.count_of_type(MEMORY_TYPE):
+        return lambda _: False
+    return cache(partial(is_memory, graph))
 
 
 def explore(

@@ -5,9 +5,9 @@ unresolved calls. `contains` is never a hop, so a shared file or class never fak
 two pieces of product code, a path through a test, such as a test's subclass, is the last resort.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import msgspec
@@ -16,17 +16,15 @@ from relatix.graph import GraphView, Node
 from relatix.limits import MAX_PATH_DEPTH
 from relatix.memory.recall import Recalled
 from relatix.queries.drawing import Drawing, DrawnEdge, DrawnNode, drawn, line_numbers
-from relatix.queries.flow_search import REACHED_NODES, FlowSearch
+from relatix.queries.flow_search import FlowSearch
 from relatix.queries.guesses import allow_guesses
-from relatix.queries.links import (
-    FLOW_LABELS,
-    file_of,
-)
+from relatix.queries.links import FLOW_LABELS, file_of, is_test
 from relatix.queries.source import Sources
 from relatix.queries.wording import counted
 
 FLOW_PATHS = 4
 _LISTED_BREAKS = 5
+_COUNTED_NODES = 300
 
 
 class Break(msgspec.Struct):
@@ -50,6 +48,8 @@ class BrokenChain(msgspec.Struct):
     """The nearest of them that nothing is known to lead to."""
     reverse: bool
     """There is a proven path the other way."""
+    counted_up_to: int = _COUNTED_NODES
+    """A count that has come to this is a lower bound."""
 
 
 class Flow(msgspec.Struct):
@@ -124,7 +124,7 @@ def flow(
 
 def nodes_counted(count: int) -> str:
     """One of a broken chain's counts, which stop at a budget."""
-    return ("at least " if count >= REACHED_NODES else "") + counted(count, "node")
+    return ("at least " if count >= _COUNTED_NODES else "") + counted(count, "node")
 
 
 def _quoted(edge: DrawnEdge, sources: Sources) -> DrawnEdge:
@@ -149,29 +149,22 @@ def _with_members(graph: GraphView, end: Node, other: Node, types: Collection[st
 def _broken_chain(
     graph: GraphView, search: FlowSearch, starts: list[str], goals: list[str]
 ) -> BrokenChain:
-    def listed(node_ids: list[str], distances: dict[str, int], *, calls: bool) -> list[Break]:
-        return [
-            Break(
-                drawn(graph.require(node_id)),
-                distances[node_id],
-                {
-                    name: line_numbers(lines)
-                    for name, lines in (graph.unresolved_calls(node_id) if calls else ())
-                },
-            )
-            for node_id in node_ids[:_LISTED_BREAKS]
-        ]
+    reached = search.distances(starts, "out", _COUNTED_NODES)
+    reaching = search.distances(goals, "in", _COUNTED_NODES)
 
-    reached, reaching = search.distances(starts, "out"), search.distances(goals, "in")
-    ends = [node_id for node_id in reached if graph.unresolved_calls(node_id)]
-    ends = ends or [node_id for node_id in reached if not search.hops(node_id, "out")]
-    entries = [node_id for node_id in reaching if not search.hops(node_id, "in")]
-    for breaks in (ends, entries):
-        breaks.sort(key=lambda node_id: drawn(graph.require(node_id)).test)
+    def first(distances: dict[str, int], is_break: Callable[[str], object]) -> list[Break]:
+        product_first = sorted(distances, key=partial(is_test, graph))
+        found = islice(filter(is_break, product_first), _LISTED_BREAKS)
+        return [Break(drawn(graph.require(node_id)), distances[node_id], {}) for node_id in found]
+
+    ends = first(reached, graph.unresolved_calls)
+    for end in ends:
+        calls = graph.unresolved_calls(end.node.id)
+        end.unresolved = {name: line_numbers(lines) for name, lines in calls}
     return BrokenChain(
         reached=len(reached) - len(starts),
-        ends=listed(ends, reached, calls=True),
+        ends=ends or first(reached, lambda node_id: not search.hops(node_id, "out")),
         reaching=len(reaching) - len(goals),
-        entries=listed(entries, reaching, calls=False),
+        entries=first(reaching, lambda node_id: not search.hops(node_id, "in")),
         reverse=search.connects(goals, starts),
     )

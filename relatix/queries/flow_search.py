@@ -1,6 +1,6 @@
 """Path search over the flow of control, between sets of nodes, with hop rules that can widen."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
@@ -9,15 +9,15 @@ from relatix.graph.paths import shortest_paths
 from relatix.queries.links import (
     Hop,
     Side,
+    file_of,
     flow_hops,
-    in_reading_order,
+    is_test,
     label_rank,
     possible_hops,
     stored_hops,
 )
 
 _DETOUR_HOPS = 2
-REACHED_NODES = 5_000
 # Paths of one length are ranked among this many times as many as are wanted.
 _RANKED_PER_PATH = 8
 # Stand-ins before all starts and after all goals.
@@ -87,16 +87,26 @@ class FlowSearch:
         found.sort(key=self._cost)
         return found[:limit], "limit" if len(found) > limit else stopped
 
-    def distances(self, ends: list[str], side: Side) -> dict[str, int]:
-        """The nodes that can be reached from `ends`, nearest first, up to a budget."""
+    def distances(self, ends: list[str], side: Side, most: int) -> dict[str, int]:
+        """About `most` of the nodes that `ends` reach: product code first, nearest first."""
         distances = dict.fromkeys(ends, 0)
-        waiting = list(ends)
-        for node_id in waiting:
-            if distances[node_id] == self._max_depth or len(distances) - len(ends) >= REACHED_NODES:
-                break
-            for far in sorted(self.hops(node_id, side).keys() - distances.keys()):
-                distances[far] = distances[node_id] + 1
-                waiting.append(far)
+        waiting, tests = deque(ends), deque[tuple[str, int]]()
+        while (waiting or tests) and len(distances) - len(ends) < most:
+            if waiting:
+                near = waiting.popleft()
+            else:
+                near, distance = tests.popleft()
+                if near in distances:
+                    continue
+                distances[near] = distance
+            for far in sorted(self.hops(near, side)) if distances[near] < self._max_depth else ():
+                if far in distances:
+                    continue
+                if is_test(self._graph, file_of(far)):
+                    tests.append((far, distances[near] + 1))
+                else:
+                    distances[far] = distances[near] + 1
+                    waiting.append(far)
         return distances
 
     def _search(
@@ -127,7 +137,7 @@ class FlowSearch:
         if self._possible:
             hops += (h for h in possible_hops(graph, node_id, side) if h.label in self._labels)
         hops = [hop for hop in hops if not self._only_names_a_member(node_id, hop)]
-        return hops if self._through_tests else in_reading_order(graph, hops)[0]
+        return hops if self._through_tests else [h for h in hops if not is_test(graph, h.far)]
 
     def _only_names_a_member(self, near: str, hop: Hop) -> bool:
         """A class body that marks or wraps a method does not run it when the class is used."""

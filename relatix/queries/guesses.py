@@ -15,6 +15,7 @@ from relatix.queries.links import CALLABLE_TYPES, Hop, file_of, language_check
 
 _GUESSES_A_PATH = 3
 _BRIDGES = 8
+_REACHED_NODES = 5_000
 _MOST_NAMESAKES = 8
 _COMPOUND = re.compile(r"(?!__).*(?:_|[a-z][A-Z])")
 
@@ -32,7 +33,7 @@ def allow_guesses(
         named = graph.named(name)
         return _callables(graph, named) if len(named) <= _MOST_NAMESAKES else []
 
-    reaching = search.distances(goals, "in")
+    reaching = search.distances(goals, "in", _REACHED_NODES)
     wanted = _callables(graph, goals)
 
     def bridging(name: str) -> list[Node]:
@@ -44,7 +45,7 @@ def allow_guesses(
 
     asked: set[str] = set()
     for _ in range(_GUESSES_A_PATH):
-        reached = search.distances(starts, "out")
+        reached = search.distances(starts, "out", _REACHED_NODES)
         callers = [caller for caller in reached if caller not in asked]
         asked.update(callers)
         bridges = sorted(

@@ -1,7 +1,6 @@
 """The hops that lead from a node: stored edges, the flow of control, and what is only possible."""
 
 from collections.abc import Callable, Collection, Iterable
-from itertools import groupby
 from operator import attrgetter
 from typing import Literal
 
@@ -127,12 +126,8 @@ def in_reading_order(graph: GraphView, hops: Iterable[Hop]) -> tuple[list[Hop], 
         ordered.sort(key=position)
     product: list[Hop] = []
     tests: list[Hop] = []
-    for path, run in groupby(ordered, lambda hop: file_of(hop.far)):
-        if is_test(graph, path):
-            tests += run
-        else:
-            for hop in run:
-                (tests if is_test(graph, hop.far) else product).append(hop)
+    for hop in ordered:
+        (tests if is_test(graph, hop.far) else product).append(hop)
     return product, tests
 
 
@@ -141,16 +136,19 @@ def file_of(node_id: str) -> str:
 
 
 def is_test(graph: GraphView, node_id: str) -> bool:
-    """Whether it is indexed test code. A route has no such prop, and is what its file is."""
-    mark = _indexed_prop(graph, node_id, "test") or _indexed_prop(graph, file_of(node_id), "test")
-    return mark == "true"
+    """Whether it is indexed test code, or anything else in a test file, such as a route."""
+    # The file is asked first: most walks meet many nodes of each test file.
+    return (
+        _indexed_prop(graph, file_of(node_id), "test") == "true"
+        or _indexed_prop(graph, node_id, "test") == "true"
+    )
 
 
 def is_memory(graph: GraphView, node_id: str) -> bool:
-    if graph.index and graph.index.node_type(node_id):
-        return False
     note = graph.notes.node(node_id)
-    return note is not None and note.type == MEMORY_TYPE
+    if note is None or note.type != MEMORY_TYPE:
+        return False
+    return not (graph.index and graph.index.node_type(node_id))
 
 
 def _indexed_prop(graph: GraphView, node_id: str, name: str) -> str:

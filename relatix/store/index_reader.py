@@ -145,6 +145,11 @@ class IndexReader(Rows):
             for target, label, lines, _ in _links(_record(value).outgoing)
         ]
 
+    def links_into(self, path: str) -> Iterator[tuple[str, list[Link]]]:
+        """Each symbol of the file with the links to it that one other file gives, in one pass."""
+        for row_key, value in self.scan(key(layout.INCOMING, f"{path}::")):
+            yield subject_of(row_key), _links(value)
+
     def all_nodes(self) -> Iterator[NodeRow]:
         own = (_node_row(*row) for row in self.scan(layout.NODE))
         return heapq.merge(own, self._shared_nodes())

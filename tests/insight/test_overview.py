@@ -29,6 +29,14 @@ def test_path_zooms_in_and_stays_inside_the_root(shop):
             shop.ask(OVERVIEW, path=path)
 
 
+def test_a_kept_overview_follows_edits_that_leave_the_graph_alone(shop):
+    assert shop.ask(OVERVIEW) == shop.ask(OVERVIEW)
+    shop.edit("pyproject.toml", 'shop = "shop.cli', 'till = "shop.cli')
+    assert [entry.kind for entry in shop.ask(OVERVIEW).entry_points] == ["command till"]
+    shop.graph.add_node("jobs", "queue")
+    assert shop.ask(OVERVIEW).notes == {"queue": 1}
+
+
 def test_map_of_services(open_project):
     project = open_project({"api/a.py": "from core.b import f\nf()\n", "core/b.py": "def f(): 1\n"})
     with project.graph.batch() as batch:
@@ -71,7 +79,7 @@ def test_a_wide_project_fits_and_gives_a_cursor(open_project):
 
 def test_import_cycles(open_project, run_relatix):
     project = open_project({"a.py": "import b", "b.py": "import a", "c.py": "import a"})
-    assert "a.py -> b.py -> a.py" in project.reply(IMPORT_CYCLES)
+    assert [c.example for c in project.ask(IMPORT_CYCLES).rows] == [["a.py", "b.py", "a.py"]]
     assert "Cycle among 2 modules: a.py, b.py" in project.reply(OVERVIEW)
     assert "c.py" not in run_relatix("overview", "--cycles", cwd=project.root).stdout
 
