@@ -73,7 +73,7 @@ def _is_router(engine: Engine, written: Written) -> bool:
 
 def _receiver(call: Written) -> Written:
     callee = call.callee
-    return callee.operands[0] if callee.operator == names.METHOD else call._replace(position=0)
+    return callee.operands[0] if callee.operator == names.METHOD else call.nothing
 
 
 def _chain(engine: Engine, end: Written) -> Iterator[Written]:
