@@ -12,6 +12,7 @@ from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.values import External, Value
 
+_LIBRARY_PART = re.compile(r"\blib/.*")
 _EMPTY_OBJECT_PATTERN = re.compile(rb"^( +_?[A-Z]\w*)\(\)(?= =>)", re.M)
 
 
@@ -29,6 +30,7 @@ class Dart(Language):
         return _EMPTY_OBJECT_PATTERN.sub(rb"\1 _", source)
 
     def is_test(self, path: str) -> bool:
+        path = _LIBRARY_PART.sub("", path)  # `lib/bloc_test.dart` is a library for tests.
         return "integration_test/" in path or super().is_test(path)
 
     def manifest_shares(self, path: str, text: str) -> Iterable[str]:

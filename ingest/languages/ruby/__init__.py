@@ -26,6 +26,10 @@ class Ruby(Language):
     imports_follow_use = True
     operators: ClassVar[Mapping[int, "Operator"]] = messages.OPERATORS
 
+    def is_test(self, path: str) -> bool:
+        """A gem's `lib/test_helper.rb` is part of what it ships."""
+        return super().is_test(path.replace("/test_", "/") if "/lib/" in f"/{path}" else path)
+
     def find_module(self, engine: Engine, file: SourceFile, specifier: str) -> Value | None:
         written = specifier if specifier.endswith((".rb", ".rake")) else f"{specifier}.rb"
         if specifier.startswith("."):

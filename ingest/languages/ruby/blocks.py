@@ -55,7 +55,8 @@ def block_self(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
                     selves.append(one)
     if selves:
         return intersection(selves)
-    return None if e[1] in v.LIBRARY_DSLS and Function not in map(type, run) else presumed
+    is_dsl = e[1] in v.LIBRARY_DSLS and file.expressions[e[2]][0] != v.SEND
+    return None if is_dsl and Function not in map(type, run) else presumed
 
 
 def _given(engine: Engine, method: Entity) -> tuple[Value | None, ...]:

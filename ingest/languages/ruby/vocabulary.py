@@ -80,8 +80,8 @@ _CORE_METHODS = (
 )
 CORE_METHODS = frozenset(_CORE_METHODS.split())
 
-LIBRARY_DSLS = frozenset(("draw", "factory", "run_locally", "on", "on_roles", "trait"))
-"""Methods of Rails' router, FactoryBot and SSHKit that run their block on an object of theirs."""
+LIBRARY_DSLS = frozenset(("factory", "on", "run_locally", "trait"))
+"""Called with no receiver, these of FactoryBot and SSHKit run a block on an object of theirs."""
 
 _YIELDING = (
     "all? any? collect count delete_if detect each each_with_index each_with_object filter "
