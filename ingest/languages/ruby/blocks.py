@@ -55,7 +55,7 @@ def block_self(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
                     selves.append(one)
     if selves:
         return intersection(selves)
-    is_dsl = e[1] in v.LIBRARY_DSLS and file.expressions[e[2]][0] != v.SEND
+    is_dsl = e[1] in v.LIBRARY_DSLS and file.expressions[e[2]][0] in (v.OWN_SEND, v.SUPER_SEND)
     return None if is_dsl and Function not in map(type, run) else presumed
 
 
