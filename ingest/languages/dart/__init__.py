@@ -14,6 +14,8 @@ from ingest.resolve.values import External, Value
 
 _LIBRARY_PART = re.compile(r"\blib/.*")
 _EMPTY_OBJECT_PATTERN = re.compile(rb"^( +_?[A-Z]\w*)\(\)(?= =>)", re.M)
+_UNNAMED_LIBRARY = re.compile(rb"^library;", re.M)
+_NULL_AWARE_ELEMENT = re.compile(rb"([:,\[{]\s*+)\?(?=\w)")
 
 
 class Dart(Language):
@@ -26,7 +28,9 @@ class Dart(Language):
     operators = OPERATORS
 
     def prepare(self, path: str, source: bytes) -> bytes:
-        """The grammar takes the case `Loading() => …` for a function."""
+        """The grammar takes the case `Loading() => …` for a function, and lacks `library;`
+        and `[?item]`."""
+        source = _NULL_AWARE_ELEMENT.sub(rb"\1 ", _UNNAMED_LIBRARY.sub(b"        ", source))
         return _EMPTY_OBJECT_PATTERN.sub(rb"\1 _", source)
 
     def is_test(self, path: str) -> bool:
