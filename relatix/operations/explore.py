@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from relatix.graph import Edge, GraphView, Node
 from relatix.graph.records import Direction, Path
-from relatix.limits import MAX_PATH_DEPTH
+from relatix.limits import MAX_ENTITY_PATHS, MAX_PATH_DEPTH, MAX_SUBGRAPH_STARTS
 from relatix.operations.operation import Operation
 from relatix.operations.paging import ROW_CHARACTERS, Cursor, Limit, Page, cursor_offset, paginate
 from relatix.operations.show import flow_text
@@ -23,8 +23,6 @@ from relatix.workspace import Workspace
 Hops = Annotated[int, Meta(ge=0, le=MAX_PATH_DEPTH)]
 
 _ROWS = 60
-_MOST_PATHS = 1_000
-_MOST_STARTS = 100
 _PATH_PAIRS = 45
 _PATH_DEPTH = 5
 _FLOWS = 2
@@ -53,7 +51,7 @@ class EntityPaths(Struct):
 
 
 class SubgraphQuery(Struct):
-    entity_uuids: Annotated[list[str], Meta(min_length=1, max_length=_MOST_STARTS)]
+    entity_uuids: Annotated[list[str], Meta(min_length=1, max_length=MAX_SUBGRAPH_STARTS)]
     max_hop: Hops = 1
     include_paths: bool = False
     limit: Limit = _ROWS
@@ -102,7 +100,7 @@ def _find_paths(workspace: Workspace, query: PathsQuery) -> EntityPaths:
     graph = workspace.graph.view()
     ends = [resolve_name(graph, name, workspace.root) for name in (query.from_uuid, query.to_uuid)]
     source, target = ends
-    wanted = min(cursor_offset(query.cursor) + query.max_paths + 1, _MOST_PATHS)
+    wanted = min(cursor_offset(query.cursor) + query.max_paths + 1, MAX_ENTITY_PATHS)
     avoid = hidden_memories(graph, ends)
     found = graph.paths(
         source.id, target.id, query.max_depth, directed=False, limit=wanted, avoid=avoid
@@ -194,7 +192,8 @@ def _visit(graph: GraphView, step: Step) -> Visit:
 
 def _paths_text(result: EntityPaths) -> str:
     page = result.paths
-    lines = [f"Found {len(page.rows)} paths between '{result.source}' and '{result.target}':"]
+    found = counted(len(page.rows), "path")
+    lines = [f"Found {found} between '{result.source}' and '{result.target}':"]
     if result.flow:
         lines.append("Control flow (directed, over calls, references and overrides):")
         lines.append(shortened(flow_text(result.flow), ROW_CHARACTERS // 4))

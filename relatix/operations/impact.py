@@ -131,9 +131,7 @@ def impact(
         services={service: count for service, count in services.most_common() if service},
         tests=page("tests", tests, test_row),
         possible_tests=sum(step.possible for _, step in tests),
-        nearest_commands=[command for command in nearest if command not in every][
-            :_NEAREST_COMMANDS
-        ],
+        nearest_commands=[each for each in nearest if each not in every][:_NEAREST_COMMANDS],
         commands=page("commands", every, str),
         memories=Recalled() if section else recall(workspace, about, _MEMORIES),
         complete=found.complete,
@@ -184,15 +182,19 @@ def short_name(node_id: str) -> str:
     return node_id.partition("::")[2] or node_id
 
 
-def why(row: Reached) -> str:
+def how_text(row: Changed) -> str:
+    return {"named": "", "unread": "not indexed, effect unknown"}.get(row.how, row.how)
+
+
+def _why(row: Reached) -> str:
     return f"{row.reason} {short_name(row.via)}" if row.reason else "changed"
 
 
-def counted(page: Page[Reached], possible: int) -> str:
+def total_text(page: Page[Reached], possible: int) -> str:
     return f"{page.total - possible} proven, {possible} possible" if possible else str(page.total)
 
 
-def grouped(rows: list[Reached]) -> dict[str, dict[str, list[Reached]]]:
+def _grouped(rows: list[Reached]) -> dict[str, dict[str, list[Reached]]]:
     """By service and then by file, each in the order of its nearest row."""
     groups: dict[str, dict[str, list[Reached]]] = {}
     for row in rows:
@@ -204,12 +206,12 @@ def grouped(rows: list[Reached]) -> dict[str, dict[str, list[Reached]]]:
 def _row(row: Reached) -> str:
     name = "(top level)" if row.id == row.path else row.name
     mark = ", possible" if row.possible else ""
-    return f"{f'{row.line}:' if row.line else '-'} {name} {why(row)} [{row.distance}{mark}]"
+    return f"{f'{row.line}:' if row.line else '-'} {name} {_why(row)} [{row.distance}{mark}]"
 
 
 def _rows(title: str, page: Page[Reached], possible: int) -> list[str]:
-    lines = [f"{title} ({counted(page, possible)}):"]
-    groups = grouped(page.rows)
+    lines = [f"{title} ({total_text(page, possible)}):"]
+    groups = _grouped(page.rows)
     for service, files in groups.items():
         if any(groups):
             lines.append(f"# {service or 'outside any service'}")
@@ -222,10 +224,9 @@ def _rows(title: str, page: Page[Reached], possible: int) -> list[str]:
 def _change_lines(page: Page[Changed]) -> list[str]:
     by_file: dict[str, list[str]] = {}
     for row in page.rows:
-        how = {"named": "", "unread": "not indexed, effect unknown"}.get(row.how, row.how)
         path, _, name = row.id.partition("::")
         now = f"to {row.now.removeprefix(f'{path}::')}" if row.now else ""
-        by_file.setdefault(path, []).append(" ".join(filter(None, [name, how, now])))
+        by_file.setdefault(path, []).append(" ".join(filter(None, [name, how_text(row), now])))
     rows = [f"{path}: {', '.join(edits)}".removesuffix(": ") for path, edits in by_file.items()]
     return [f"Changed ({page.total}):", *rows, *page.footer()] if rows else []
 

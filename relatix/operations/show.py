@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from relatix.limits import MAX_PATH_DEPTH
+from relatix.limits import MAX_DRAWN_PATHS, MAX_PATH_DEPTH
 from relatix.memory.recall import recall
 from relatix.operations.operation import Operation
 from relatix.queries.flow import FLOW_PATHS, Break, Flow, flow, nodes_counted
@@ -16,8 +16,6 @@ from relatix.queries.wording import counted, listed_calls, listed_lines
 from relatix.workspace import Workspace
 
 Depth = Annotated[int, Meta(ge=1, le=MAX_PATH_DEPTH)]
-
-_MOST_DRAWN_PATHS = 50
 
 
 class NeighborhoodQuery(Struct):
@@ -34,7 +32,7 @@ class FlowQuery(Struct):
     target: str = field(name="to")
     depth: Depth | None = None
     labels: list[str] = []
-    limit: Annotated[int, Meta(ge=1, le=_MOST_DRAWN_PATHS)] = FLOW_PATHS
+    limit: Annotated[int, Meta(ge=1, le=MAX_DRAWN_PATHS)] = FLOW_PATHS
 
 
 def _neighborhood(workspace: Workspace, query: NeighborhoodQuery) -> Neighborhood:
@@ -66,14 +64,6 @@ def _flow(workspace: Workspace, query: FlowQuery) -> Flow:
     )
     shown.memories = recall(workspace, (node.id for node in shown.drawing().nodes))
     return shown
-
-
-def _neighborhood_text(shown: Neighborhood) -> str:
-    groups = (
-        f"{group.heading} ({group.total}): {', '.join(b.node.id for b in group.branches)}"
-        for group in shown.groups
-    )
-    return "\n".join([shown.node.id, *groups])
 
 
 def flow_text(found: Flow) -> str:
@@ -115,7 +105,6 @@ NEIGHBORHOOD = Operation(
     description="What leads to a node and what it leads to, grouped by label.",
     arguments=NeighborhoodQuery,
     run=_neighborhood,
-    text=_neighborhood_text,
 )
 FLOW = Operation(
     name="flow",

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from relatix.graph import Edge, GraphView, Node
 from relatix.graph.layout import MEMORY_TYPE
 from relatix.graph.records import Direction
+from relatix.limits import MAX_EXPLORED_EDGES
 from relatix.queries.links import is_memory
-
-EXPLORED_EDGES = 50_000
 
 
 class Step(NamedTuple):
@@ -53,7 +52,7 @@ def explore(
     for near in waiting:
         if hops[near] == depth:
             break
-        if len(steps) >= EXPLORED_EDGES:
+        if len(steps) >= MAX_EXPLORED_EDGES:
             return Exploration(hops, list(steps.values()), complete=False)
         for edge in graph.edges(near, direction, labels):
             far = edge.target if edge.source == near else edge.source

@@ -114,12 +114,17 @@ def language_check(graph: GraphView, language: str) -> Callable[[str], bool]:
 def in_reading_order(graph: GraphView, hops: Iterable[Hop]) -> tuple[list[Hop], list[Hop]]:
     """Hops that end in product code, and those that end in tests.
 
-    Callees come in the order of their calls and members in that of their file; the rest by id.
+    Callees come in the order of their calls and members in that of their file, the project's own
+    before outside modules; the rest by id.
     """
 
-    def position(hop: Hop) -> tuple[int, int]:
+    def position(hop: Hop) -> tuple[int, bool, int]:
         lines = _indexed_prop(graph, hop.far, "line") if hop.label == "contains" else hop.lines
-        return label_rank(hop.label)[0], min(line_numbers(lines), default=0)
+        return (
+            label_rank(hop.label)[0],
+            hop.far.startswith("import:"),
+            min(line_numbers(lines), default=0),
+        )
 
     ordered = sorted(hops, key=attrgetter("far"))
     if ordered and ordered[0].side == "out":

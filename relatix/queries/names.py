@@ -12,12 +12,14 @@ from pathlib import Path
 from relatix.errors import RelatixError, UsageError
 from relatix.graph import GraphView, Node
 from relatix.limits import MAX_ID_BYTES
+from relatix.queries.links import file_of
+from relatix.queries.project_files import read_inside
 from relatix.queries.route_names import routes_matching
 from relatix.queries.spans import spans_in
 
 _LISTED_CANDIDATES = 20
 _NEAR_NAMES = 5
-_NEAR_SCORE = 70
+_NEAR_SCORE = 75
 _COMPARED_NOTES = 2_000
 
 _PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?")
@@ -45,7 +47,7 @@ class AmbiguousName(RelatixError):
 class UnknownName(RelatixError):
     def __init__(self, text: str, near: list[str]) -> None:
         self.near = near
-        remedy = "Did you mean:" if near else "Search for it, or add it first."
+        remedy = "Did you mean:" if near else "Check the spelling, or search for it."
         lines = [f"node not found: nothing is named '{text}'. {remedy}"]
         super().__init__("\n".join(lines + [f"- {node_id}" for node_id in near]))
 
@@ -58,7 +60,10 @@ def resolve_name(graph: GraphView, text: str, root: Path | None = None) -> Node:
         raise UsageError(f"the name has {len(text):,} characters; an id has at most {MAX_ID_BYTES}")
     matches = match_name(graph, text, root)
     if not matches:
-        raise UnknownName(text, _near_ids(graph, _tidied(text, root)))
+        name = _tidied(text, root)
+        if graph.index and next(graph.index.ids_with_prefix(f"{name.rstrip('/')}/"), None):
+            raise RelatixError(f"node not found: '{text}' is a folder. Ask for its overview.")
+        raise UnknownName(text, _near_ids(graph, name))
     if len(matches) > 1:
         raise AmbiguousName(text, matches)
     return matches[0]
@@ -70,12 +75,13 @@ def match_name(graph: GraphView, text: str, root: Path | None = None) -> list[No
     if exact := next(filter(None, map(graph.node, dict.fromkeys([text, name]))), None):
         return [exact]
     ids = (
-        routes_matching(graph, text.strip())
-        or _at_line(graph, name)
+        _at_line(graph, name, root)
         or _files_ending(graph, name)
         or _symbols_in_file(graph, name)
         or _by_dotted_name(graph, _ARGUMENTS.sub("", name) if graph.index else name)
         or graph.named(name)
+        # Last, since a catch-all route serves any absolute path.
+        or routes_matching(graph, text.strip())
     )
     nodes = [node for node in map(graph.node, set(ids)) if node]
     return sorted(nodes, key=lambda node: (node.props.get("test") == "true", node.id))
@@ -94,13 +100,22 @@ def _files_ending(graph: GraphView, path: str) -> list[str]:
     return [file for file in named if f"/{file}".endswith(f"/{path}")]
 
 
-def _at_line(graph: GraphView, name: str) -> list[str]:
+def _at_line(graph: GraphView, name: str, root: Path | None) -> list[str]:
     match = _PATH_AND_LINE.fullmatch(name)
     if not match:
         return []
     path, line = match[1], int(match[2])
     files = [path] if path in graph else _files_ending(graph, path)
-    return [node_id for file in files for node_id in _innermost(graph, file, line)]
+    long_enough = [file for file in files if _has_line(root, file, line)]
+    if files and not long_enough:
+        raise RelatixError(f"node not found: {path} has no line {line}. Give another, or a name.")
+    return [node_id for file in long_enough for node_id in _innermost(graph, file, line)]
+
+
+def _has_line(root: Path | None, file: str, line: int) -> bool:
+    """True unless the file shows otherwise."""
+    data = read_inside(root, file) if root else None
+    return not data or line <= len(data.splitlines())
 
 
 def _innermost(graph: GraphView, file: str, line: int) -> list[str]:
@@ -108,7 +123,7 @@ def _innermost(graph: GraphView, file: str, line: int) -> list[str]:
     around = (span for span in spans_in(graph.nodes_in(file)) if span.start <= line <= span.end)
     spans = {span.id: span.end - span.start for span in around}
     smallest = [node_id for node_id, span in spans.items() if span == min(spans.values())]
-    inner = [a for a in smallest if not any(b.startswith(f"{a}.") for b in smallest)]
+    inner = [one for one in smallest if not any(other.startswith(f"{one}.") for other in smallest)]
     return inner or [file]
 
 
@@ -123,7 +138,7 @@ def _symbols_in_file(graph: GraphView, name: str) -> list[str]:
     return whole or [
         node_id
         for node_id in _named(graph, wanted[-1])
-        if node_id.partition("::")[0] in files and _ends_with(_symbol_parts(node_id), wanted)
+        if file_of(node_id) in files and _ends_with(_symbol_parts(node_id), wanted)
     ]
 
 
@@ -176,7 +191,7 @@ def _in_package(symbol: str, wanted: list[str], *, directly: bool) -> bool:
     package = [part.lower() for part in wanted[: -len(own)]]
     if not package or not _ends_with(wanted, own):
         return False
-    folders = _parts(posixpath.dirname(symbol.partition("::")[0]).lower())
+    folders = _parts(posixpath.dirname(file_of(symbol)).lower())
     depths = [len(folders)] if directly else range(len(folders))
     return any(_ends_with(folders[:depth], package) for depth in depths)
 
@@ -199,7 +214,7 @@ def _module_parts(path: str) -> list[str]:
 
 
 def _import_parts(node_id: str) -> list[str]:
-    return _module_parts(node_id.partition("::")[0]) + _symbol_parts(node_id)
+    return _module_parts(file_of(node_id)) + _symbol_parts(node_id)
 
 
 def _ends_with(parts: list[str], ending: list[str]) -> bool:

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 
@@ -53,19 +54,34 @@ def test_an_operator_may_be_run_by_any_user_of_its_class(shop):
     assert "test_rate" not in tests
 
 
-def test_uncommitted_changes_are_told_symbol_by_symbol(shop):
+def test_uncommitted_changes_are_told_symbol_by_symbol(shop, git):
     assert "Nothing has changed" in shop.reply(IMPACT)
     shop.edit("shop/tax.py", "def rate", "import os\n# A comment.\n\ndef rate")
     assert changes(shop) == {}
     shop.edit("shop/tax.py", "0.2", "0.25")
     (shop.root / "shop/new.py").write_text("def fresh():\n    return 2\n")
     (shop.root / "notes.txt").write_text("hello")
+    git(shop.root, "add", "notes.txt")
     assert changes(shop) == {
         "shop/tax.py::rate": "modified",
         "shop/new.py": "added",
         "shop/new.py::fresh": "added",
         "notes.txt": "unread",
     }
+
+
+def test_an_ignore_file_that_is_a_pipe_does_not_hold_up_a_diff(shop):
+    os.mkfifo(shop.root / "shop/.gitignore")
+    (shop.root / "shop/new.py").write_text("")
+    assert changes(shop) == {"shop/new.py": "added"}
+
+
+def test_naming_a_service_in_a_dot_folder_names_its_code(open_project):
+    project = open_project({"a.py": "def f(): pass\n", ".tools/b.py": "import a\ndef g(): a.f()\n"})
+    project.graph.add_node("service:tools", "service", {"path": ".tools"})
+    project.graph.add_node("cron", "job")
+    project.graph.add_edge("cron", ".tools/b.py::g", "runs")
+    assert "cron" in rows(project.ask(IMPACT, symbols=["service:tools"]).affected)
 
 
 def test_lines_that_only_look_like_comments_or_imports_count(open_project):

@@ -63,6 +63,20 @@ def test_the_map_goes_on_through_a_queue_and_leaves_facts_out(open_project):
     assert "Postgres" not in reply
 
 
+def test_commands_belong_to_the_package_that_declares_them(open_project):
+    project = open_project(
+        {
+            "web/package.json": '{"name": "@shop/web", "bin": "./cli.js"}',
+            "web/cli.js": "run();",
+            "api/pyproject.toml": '[project.scripts]\napi = "cli:run"',
+            "api/cli.py": "def run(): pass",
+            "api2/cli.py": "def run(): pass",
+        }
+    )
+    found = [(entry.id, entry.kind) for entry in project.ask(OVERVIEW).entry_points]
+    assert found == [("api/cli.py::run", "command api"), ("web/cli.js", "command web")]
+
+
 def test_a_component_called_main_is_no_entry_point(open_project):
     project = open_project({"Main.tsx": "export function Main() { return <nav/>; }"})
     assert project.ask(OVERVIEW).entry_points == []

@@ -47,6 +47,13 @@ def test_product_code_comes_before_tests_and_used_before_unused(open_project):
     assert ids(project, "send an invoice") == ids(project, "send_invoice") == expected
 
 
+def test_a_spelled_out_name_finds_only_what_has_all_its_words(open_project):
+    names = "reset_queries", "reset_all_queries", "reset_password", "clear_queries"
+    project = open_project({"a.py": "".join(f"def {name}(): pass\n" for name in names)})
+    assert ids(project, "reset_queries") == ["a.py::reset_queries", "a.py::reset_all_queries"]
+    assert len(ids(project, "reset queries")) == 4
+
+
 def test_follows_edits_and_deletions(shop):
     assert ids(shop, "levies") == ["shop/tax.py::rate"]
     shop.edit("shop/tax.py", "levies", "demands")

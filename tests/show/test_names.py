@@ -1,7 +1,7 @@
 import pytest
 
 from relatix import Graph, Workspace
-from relatix.errors import UsageError
+from relatix.errors import RelatixError, UsageError
 from relatix.queries.names import AmbiguousName, UnknownName, match_name, resolve_name
 
 TOTAL = "src/shop/cart.py::Cart.total"
@@ -137,8 +137,18 @@ def test_a_catch_all_route_serves_the_rest_of_a_url(make_project):
     }
     with Workspace.open(root=make_project({"api.py": api, "site.js": site})) as workspace:
         workspace.refresh()
-        found = {url: resolve_name(workspace.graph, url).props["name"] for url in expected}
-    assert found == expected
+        graph, root = workspace.graph, workspace.root
+        assert {url: resolve_name(graph, url).props["name"] for url in expected} == expected
+        assert resolve_name(graph, f"{root}/api.py:1", root).id == "api.py"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("src/shop/", "is a folder"), ("tax.py:900", "has no line 900")],
+)
+def test_a_folder_or_a_line_past_the_end_is_called_so(shop, text, cause):
+    with pytest.raises(RelatixError, match=cause):
+        resolve_name(shop.graph, text, shop.root)
 
 
 @pytest.fixture(scope="module")

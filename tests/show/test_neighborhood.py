@@ -72,3 +72,11 @@ def test_a_route_is_drawn_from_its_clients_to_its_handlers_callees(around):
     assert names(groups["requested by"]) == ["load"]
     (handler,) = groups["handled by"].branches
     assert (names(handler), names(handler.branches[0])) == (["fetch"], [])
+
+
+def test_a_files_own_imports_come_before_outside_modules(make_project, ask):
+    root = make_project({"a.py": "import enum\nimport zone\n", "zone.py": ""})
+    with Workspace.open(root=root) as workspace:
+        workspace.refresh()
+        [group] = ask(workspace, "neighborhood", symbol="a.py")[0].groups
+    assert [branch.node.id for branch in group.branches] == ["zone.py", "import:enum"]

@@ -7,7 +7,15 @@ from relatix.cli.views.rows import Sheet
 from relatix.cli.views.sections import add_footer, add_heading, page_note
 from relatix.cli.views.theme import POSSIBLE, QUIET, label_style, location, name_text
 from relatix.operations.escaping import one_line
-from relatix.operations.impact import STOPPED, Changed, Impact, Reached, counted, short_name
+from relatix.operations.impact import (
+    STOPPED,
+    Changed,
+    Impact,
+    Reached,
+    how_text,
+    short_name,
+    total_text,
+)
 from relatix.operations.paging import Page
 from relatix.queries.drawing import DrawnNode
 
@@ -53,7 +61,7 @@ def print_impact(result: Impact) -> None:
 
 def _add_change(sheet: Sheet, row: Changed) -> None:
     text = Text(one_line(short_name(row.id)), "bold")
-    how = {"named": "", "unread": "not indexed, effect unknown"}.get(row.how, row.how)
+    how = how_text(row)
     text.append(f"  {how}", f"not bold {_HOW_STYLES.get(how, QUIET)}")
     path, _, name = row.id.partition("::")
     if row.now:
@@ -62,7 +70,7 @@ def _add_change(sheet: Sheet, row: Changed) -> None:
 
 
 def _add_reached(sheet: Sheet, title: str, page: Page[Reached], possible: int) -> None:
-    add_heading(sheet, title, counted(page, possible) if page.total else "none known")
+    add_heading(sheet, title, total_text(page, possible) if page.total else "none known")
     services = list(dict.fromkeys(row.service for row in page.rows))
     for service in services:
         if any(services):

@@ -1,5 +1,6 @@
 """The whole of an impact question: the changes, what they reach, and the tests among that."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -103,7 +104,8 @@ def _with_parts(view: GraphView, services: Services, node: Node) -> Iterator[str
     if view.index and node.type in ("file", "class"):
         yield from view.index.ids_with_prefix(node.id + ("::" if node.type == "file" else "."))
     elif view.index and node.type == "service" and "path" in node.props:
-        inside = view.index.ids_with_prefix(node.props["path"].removeprefix(".").strip("/"))
+        folder = posixpath.normpath(node.props["path"])
+        inside = view.index.ids_with_prefix("" if folder == "." else folder)
         yield from (part for part in inside if services.holding(part) == node.id)
 
 

@@ -1,7 +1,7 @@
 """What differs between the files on disk and a commit, as edits to symbols."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from relatix.store import index_layout as layout
 from relatix.store.index_reader import IndexReader
 from relatix.store.rows import Overlay
 
+_MARKER = f"/{REPOSITORY_MARKER}"
 _ABSENT = Extraction(b"", [], "", "")
 
 
@@ -77,8 +78,7 @@ def _earlier_contents(
     root: Path, index: IndexReader, base: str | None
 ) -> Iterator[tuple[str, bytes | None]]:
     """Each file that may have changed, in the root's repository and in those nested under it."""
-    marker = f"/{REPOSITORY_MARKER}"
-    nested = [path[: -len(marker)] for path in index.manifests() if path.endswith(marker)]
+    nested = [path.removesuffix(_MARKER) for path in index.manifests() if path.endswith(_MARKER)]
     repositories = {
         folder: repository
         for folder in ["", *nested]
@@ -89,15 +89,29 @@ def _earlier_contents(
     bases = {folder: repo.commit(base) for folder, repo in repositories.items() if base is not None}
     if base is not None and not any(bases.values()):
         raise UsageError(f"git knows no commit {base!r} here. Give a branch, a tag or a commit.")
+    indexed = _by_repository(index.file_hashes(), repositories)
     for folder, repository in repositories.items():
         named = bases.get(folder)
-        blobs = repository.touched(
-            repository.fork_point(named) if named else repository.commit("HEAD")
-        )
+        commit = repository.fork_point(named) if named else repository.commit("HEAD")
+        tracked = repository.tracked()
+        # The index knows which untracked files count, and git would walk the whole tree for them.
+        blobs: dict[str, str | None] = dict.fromkeys(indexed[folder] - tracked)
+        blobs |= repository.touched(commit) if commit else dict.fromkeys(tracked)
         contents = repository.contents(sorted({blob for blob in blobs.values() if blob}))
         for path, blob in blobs.items():
             printable = os.fsencode(f"{folder}/{path}".lstrip("/")).decode(errors="replace")
             yield printable, contents.get(blob or "")
+
+
+def _by_repository(paths: Iterable[str], folders: Iterable[str]) -> dict[str, set[str]]:
+    """The paths inside each folder and no deeper one, relative to it."""
+    left = {path for path in paths if not path.endswith(_MARKER)}
+    inside = {}
+    for folder in sorted(folders, key=len, reverse=True):
+        prefix = folder and f"{folder}/"
+        own = {path for path in left if path.startswith(prefix)}
+        inside[folder], left = {path.removeprefix(prefix) for path in own}, left - own
+    return inside
 
 
 def _extracted(indexer: Indexer, path: str, data: bytes) -> Extraction:

@@ -6,13 +6,12 @@ helper for a partial clone). Only plumbing commands run here, with all of those 
 
 import os
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from ingest.discover.git import TIMEOUT_SECONDS, git_environment
 from relatix.errors import RelatixError, UsageError
 from relatix.limits import MAX_FILE_BYTES
 
-_TIMEOUT_SECONDS = 60
 _MAX_REF_CHARACTERS = 1024
 _REGULAR_FILE_MODES = (b"100644", b"100755")
 
@@ -44,15 +43,18 @@ class Repository:
         found = self._try("merge-base", commit, "HEAD")
         return found.decode().strip() if found else commit
 
-    def touched(self, commit: str | None) -> dict[str, str | None]:
-        """Each file that may differ from `commit`, with its blob there (None if it is new)."""
-        if commit is None:
-            return self._new_files("--cached")
-        # Each of the two passes over the whole work tree.
-        with ThreadPoolExecutor(1) as beside:
-            untracked = beside.submit(self._new_files)
-            tracked = self._changed_files(commit)
-            return untracked.result() | tracked
+    def tracked(self) -> set[str]:
+        return set(map(os.fsdecode, self._run("ls-files", "-z", "--cached").split(b"\0")[:-1]))
+
+    def touched(self, commit: str) -> dict[str, str | None]:
+        """Each tracked file that may differ from `commit`, with its blob there (None if new)."""
+        options = ["--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=all"]
+        fields = self._run("diff-index", *options, commit, "--").split(b"\0")
+        blobs: dict[str, str | None] = {}
+        for status, path in zip(fields[:-1:2], fields[1::2], strict=True):
+            old_mode, _, blob, *_ = status[1:].split()
+            blobs[os.fsdecode(path)] = blob.decode() if old_mode in _REGULAR_FILE_MODES else None
+        return blobs
 
     def contents(self, blobs: list[str]) -> dict[str, bytes]:
         """The bytes of each of `blobs` that is present and small enough to have been indexed."""
@@ -72,20 +74,6 @@ class Repository:
             start += size + 1
         return contents
 
-    def _new_files(self, *options: str) -> dict[str, str | None]:
-        listed = self._run("ls-files", "-z", "--others", "--exclude-standard", *options)
-        paths = map(os.fsdecode, listed.split(b"\0")[:-1])
-        return {path: None for path in paths if not path.endswith("/")}
-
-    def _changed_files(self, commit: str) -> dict[str, str | None]:
-        options = ["--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=all"]
-        fields = self._run("diff-index", *options, commit, "--").split(b"\0")
-        blobs: dict[str, str | None] = {}
-        for status, path in zip(fields[:-1:2], fields[1::2], strict=True):
-            old_mode, _, blob, *_ = status[1:].split()
-            blobs[os.fsdecode(path)] = blob.decode() if old_mode in _REGULAR_FILE_MODES else None
-        return blobs
-
     def _run(self, *arguments: str, stdin: str = "") -> bytes:
         done = self._start(arguments, stdin)
         if done.returncode:
@@ -98,15 +86,7 @@ class Repository:
         return None if done.returncode else done.stdout
 
     def _start(self, arguments: tuple[str, ...], stdin: str) -> subprocess.CompletedProcess[bytes]:
-        environment = os.environ | {
-            "GIT_ALLOW_PROTOCOL": "none",
-            "GIT_NO_LAZY_FETCH": "1",
-            "GIT_OPTIONAL_LOCKS": "0",
-            "GIT_CONFIG_COUNT": str(len(self._settings)),
-        }
-        # A git hook sets these for its own repository, which need not be the one at hand.
-        for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
-            environment.pop(name, None)
+        environment = git_environment() | {"GIT_CONFIG_COUNT": str(len(self._settings))}
         for number, (key, value) in enumerate(self._settings.items()):
             environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         try:
@@ -116,7 +96,7 @@ class Repository:
                 env=environment,
                 input=stdin.encode(),
                 capture_output=True,
-                timeout=_TIMEOUT_SECONDS,
+                timeout=TIMEOUT_SECONDS,
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise RelatixError(f"Could not run git: {error}. Name the symbols instead.") from error

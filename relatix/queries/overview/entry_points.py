@@ -13,7 +13,7 @@ import msgspec
 from relatix.graph import GraphView
 from relatix.queries.links import file_of
 from relatix.queries.names import match_name
-from relatix.queries.overview.scope import Scope
+from relatix.queries.overview.scope import Scope, holds
 from relatix.queries.project_files import read_inside
 from relatix.queries.wording import counted
 
@@ -78,21 +78,28 @@ def _declared_commands(view: GraphView, root: Path) -> Iterator[tuple[str, str]]
     for path in view.index.manifests() if view.index else ():
         folder, name = posixpath.split(path)
         if name == "pyproject.toml":
-            for command, target in _table(root, path, "project", "scripts").items():
+            for command, target in _table(_manifest(root, path), "project", "scripts").items():
                 nodes = match_name(view, str(target).replace(":", "."))
-                yield from ((n.id, f"command {command}") for n in nodes if n.id.startswith(folder))
+                yield from ((n.id, f"command {command}") for n in nodes if holds(folder, n.id))
         elif name == "package.json":
-            for command, target in _table(root, path, "bin").items():
-                yield posixpath.normpath(posixpath.join(folder, str(target))), f"command {command}"
+            package = _table(_manifest(root, path))
+            # A lone path is a command named after the package.
+            lone = {str(package.get("name", "")).rpartition("/")[2]: package.get("bin")}
+            for command, target in (_table(package, "bin") or lone).items():
+                if isinstance(target, str):
+                    yield posixpath.normpath(posixpath.join(folder, target)), f"command {command}"
 
 
-def _table(root: Path, path: str, *keys: str) -> dict[str, Any]:
-    """A table of a manifest; empty if the manifest is malformed, which `status` reports."""
+def _manifest(root: Path, path: str) -> object:
+    """None if it is malformed, which `status` reports."""
     parse = tomllib.loads if path.endswith(".toml") else json.loads
     try:
-        value = parse((read_inside(root, path) or b"").decode("utf-8-sig"))
+        return parse((read_inside(root, path) or b"").decode("utf-8-sig"))
     except (ValueError, RecursionError):
-        return {}
+        return None
+
+
+def _table(value: object, *keys: str) -> dict[str, Any]:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value if isinstance(value, dict) else {}

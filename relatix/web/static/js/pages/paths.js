@@ -79,17 +79,19 @@ function brokenChain({ source, target, max_depth, stopped, broken }) {
     const calls = Object.keys(unresolved).join(", ");
     return nodeRow(node, { aside: counted(hops, "hop") + (calls && `; unresolved: ${calls}`) });
   };
+  const nodes = (count) =>
+    (count >= broken.counted_up_to ? "at least " : "") + counted(count, "node");
   const back = href("paths", { from: target.id, to: source.id });
   return notice(
     `No path within ${counted(max_depth, "hop")}`,
     stopped && h("p", "The search stopped early, so one may exist."),
     broken.reverse && h("p", h("a", { href: back }, "There is one the other way.")),
     part(
-      `${source.name} leads to ${counted(broken.reached, "node")}; the chain breaks off at`,
+      `${source.name} leads to ${nodes(broken.reached)}; the chain breaks off at`,
       broken.ends.map(row),
     ),
     part(
-      `${target.name} is reached from ${counted(broken.reaching, "node")}; nothing leads to`,
+      `${target.name} is reached from ${nodes(broken.reaching)}; nothing leads to`,
       broken.entries.map(row),
     ),
   );
