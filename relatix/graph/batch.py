@@ -177,11 +177,15 @@ class Batch(GraphView):
         """Bring the stored counts up to date."""
         if self._bytes_left < 0:
             raise _too_large()
-        added = {layout.NODE_COUNT + part(name): count for name, count in self._added_nodes.items()}
-        for key, count in (added | {layout.EDGE_COUNT: self._added_edges}).items():
-            if count:
-                total = int(self._get(key) or 0) + count
-                self._changes[key] = b"%d" % total if total else None
+        if not self._changes:
+            return
+        added = {layout.TYPE_COUNT + part(name): count for name, count in self._added_nodes.items()}
+        # Written even if unchanged, so that a repair knows them whichever older table is lost.
+        added[layout.NODE_COUNT] = self._added_nodes.total()
+        added[layout.EDGE_COUNT] = self._added_edges
+        for key, count in added.items():
+            total = int(self._get(key) or 0) + count
+            self._changes[key] = b"%d" % total if total else None
 
     def end(self) -> None:
         """Refuse further writes, which nothing would save."""

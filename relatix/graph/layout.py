@@ -12,7 +12,7 @@
 | `l` age, id                  | a `Posting`, for each memory, newest first     |
 | `s` target, source, label    | as under `i`, for each `supersedes` edge       |
 | `c` type                     | how many nodes have the type                   |
-| `e`                          | how many edges there are                       |
+| `d`, `e`                     | how many nodes and edges there are             |
 
 One key for each edge keeps adding to a hub as cheap as adding to a leaf. An edge with an anchor is
 stored under every id in the anchor, and readers keep the row that fits their checkout.
@@ -31,7 +31,7 @@ from relatix.graph.records import Anchor, Edge, Link, Node
 
 NODE, OUT, IN, TYPE, PROP = b"n", b"o", b"i", b"t", b"p"
 WORD, WORDS_OF, LATEST, SUPERSEDED = b"w", b"k", b"l", b"s"
-NODE_COUNT, EDGE_COUNT = b"c", b"e"
+TYPE_COUNT, NODE_COUNT, EDGE_COUNT = b"c", b"d", b"e"
 END = b"\0"
 
 MEMORY_TYPE = "memory"

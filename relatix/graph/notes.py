@@ -44,14 +44,14 @@ class Notes:
 
     def types(self) -> dict[str, int]:
         """How many nodes there are of each type."""
-        return {text_of(key[1:]): int(count) for key, count in self.rows.scan(layout.NODE_COUNT)}
+        return {text_of(key[1:]): int(count) for key, count in self.rows.scan(layout.TYPE_COUNT)}
 
     def count_of_type(self, node_type: str) -> int:
-        return int(self.rows.get(layout.NODE_COUNT + part(node_type)) or 0)
+        return int(self.rows.get(layout.TYPE_COUNT + part(node_type)) or 0)
 
     def counts(self) -> tuple[int, int]:
         """Nodes and edges."""
-        return sum(self.types().values()), self.edge_count()
+        return int(self.rows.get(layout.NODE_COUNT) or 0), self.edge_count()
 
     def edge_count(self) -> int:
         return int(self.rows.get(layout.EDGE_COUNT) or 0)

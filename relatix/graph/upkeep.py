@@ -58,7 +58,6 @@ def repair_notes(folder: Path, problem: str) -> Checkup:
         )
         repair.replace_with(rebuilt.notes.rows.scan())
         nodes, edges = rebuilt.notes.counts()
-    counted = sum(int(count) for key, count in rows.items() if key[:1] == layout.NODE_COUNT)
     listed = sum(key[:1] == layout.TYPE for key in rows)
     return Checkup(
         str(folder),
@@ -67,7 +66,7 @@ def repair_notes(folder: Path, problem: str) -> Checkup:
         edges,
         problem,
         copy=str(repair.copy),
-        lost_nodes=max(counted, listed, nodes) - nodes,
+        lost_nodes=max(int(rows.get(layout.NODE_COUNT, 0)), listed, nodes) - nodes,
         lost_edges=max(int(rows.get(layout.EDGE_COUNT, 0)), edges) - edges,
         lost_last_writes=repair.lost_last_writes,
     )

@@ -37,7 +37,7 @@ _DAMAGE = ["Corruption", "No such file", "does not exist", "NotFound", "Column f
 
 def explain_failure(folder: Path, failure: Exception) -> StoreError:
     """Classify by message, because rocksdict raises every failure as a bare `Exception`."""
-    message = str(failure)
+    message = " ".join(str(failure).splitlines()).rstrip(".")
     if any(sign in message for sign in _FULL):
         return StoreError(
             f"no space left on the disk that holds {folder}; nothing already saved is lost. "

@@ -45,6 +45,7 @@ class Lease:
         self.path = path
         self._queue = path.with_name(path.name + ".next")
         self._descriptor: int | None = None
+        self._stuck_since: int | None = None
 
     def __enter__(self) -> "Lease":
         self.acquire()
@@ -53,9 +54,9 @@ class Lease:
     def __exit__(self, *_: object) -> None:
         self.release()
 
-    def acquire(self, timeout: float | None = None) -> None:
-        """Wait for the lease. A holder that is silent for `timeout` is named in `StoreBusy`."""
-        timeout = limits.LOCK_TIMEOUT_SECONDS if timeout is None else timeout
+    def acquire(self) -> None:
+        """Wait for the lease. A holder that is silent for too long is named in `StoreBusy`."""
+        timeout = limits.LOCK_TIMEOUT_SECONDS
         started = last_sign = time.monotonic()
         place = renewed = None
         try:
@@ -68,7 +69,11 @@ class Lease:
                     return
                 if renewed != (renewed := self._renewed_at()):
                     last_sign = time.monotonic()
-                if time.monotonic() - last_sign >= timeout:
+                # One call can need the lease several times, and should time out only once.
+                known_stuck = renewed is not None and renewed == self._stuck_since
+                patience = min(timeout, _COURTESY_SECONDS) if known_stuck else timeout
+                if time.monotonic() - last_sign >= patience:
+                    self._stuck_since = renewed
                     raise StoreBusy(
                         f"the store at {self.path.parent} has been locked for {timeout:g} s by "
                         f"{self.holder()}; wait for that process, resume it or end it"

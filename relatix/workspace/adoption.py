@@ -1,7 +1,8 @@
 """Bringing a project's notes along when their place changes: after a move, a copy or `git init`.
 
-Outside git, notes are found by the root's path. `.relatix/id` remembers that path, with a random
-token that is also kept beside the notes, so an id that arrives with a download claims nothing.
+Except at the top of a repository, notes are found by the root's path. `.relatix/id` remembers that
+path, with a random token that is also kept in the user's data folder, so an id that arrives with a
+download claims nothing.
 """
 
 import json
@@ -25,19 +26,24 @@ def adopt_notes(graph: Graph, root: Path, repository: places.Repository | None) 
     earlier_root = _root_in_id(root)
     if earlier_root and earlier_root != root:
         _adopt(graph, places.notes_folder(earlier_root, None), moved=not earlier_root.exists())
-    if repository is None:
+        if around := places.find_repository(earlier_root):
+            # Other branches may still have the folder in its old place.
+            _adopt(graph, places.notes_folder(earlier_root, around), moved=False)
+    if repository:
+        _adopt(graph, places.notes_folder(root, None), moved=True)
+    if repository is None or repository.top != root:
+        if earlier_root != root:
+            _record_id(root)
         return
-    _adopt(graph, places.notes_folder(root, None), moved=True)
-    if repository.top == root and (outer := places.find_repository(root.parent)):
+    if outer := places.find_repository(root.parent):
         _adopt(graph, places.notes_folder(root, outer), moved=True)
     if earlier_root:
         (root / places.INDEX_FOLDER / "id").unlink(missing_ok=True)
 
 
-def record_id(root: Path) -> None:
-    """Let a project outside git find its notes again after it is moved."""
+def _record_id(root: Path) -> None:
     folder = root / places.INDEX_FOLDER
-    if _root_in_id(root) == root or folder.is_symlink():
+    if folder.is_symlink():
         return
     with suppress(OSError):  # A read-only project keeps its notes by its path alone.
         token_file = _token_file(root)
@@ -68,7 +74,7 @@ def _token_file(root: Path) -> Path:
 
 def _adopt(graph: Graph, earlier: Path, *, moved: bool) -> None:
     """The earlier store is renamed, never deleted, and only if unchanged since the merge."""
-    if not os.path.isdir(earlier):
+    if not os.path.isdir(earlier) or earlier == graph.store.folder:
         return
     files = StoreFolder(earlier)
     with Lease(earlier.with_name("adoption")):

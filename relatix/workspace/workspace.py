@@ -12,7 +12,7 @@ from relatix.graph import Edge, Graph
 from relatix.limits import LINKING_PATIENCE_SECONDS, WRITE_PATIENCE_SECONDS
 from relatix.store.disk import DiskStore
 from relatix.workspace import places
-from relatix.workspace.adoption import adopt_notes, record_id
+from relatix.workspace.adoption import adopt_notes
 
 if TYPE_CHECKING:
     from relatix.indexing.indexer import Indexer, Report
@@ -179,8 +179,6 @@ class Workspace:
 
         self.root, self.repository = root, places.find_repository(root)
         adopt_notes(self.graph, root, self.repository)
-        if self.repository is None:
-            record_id(root)
         self.indexer = Indexer(root, watch=watch)
         self.anchors = Anchors(self.indexer)
         self.graph = Graph(self.graph.store, index=self.indexer.reader, mark=self.anchors.mark)

@@ -152,3 +152,11 @@ def test_a_corrupt_block_brings_back_nothing_that_was_deleted_elsewhere_in_its_t
 def test_a_store_of_more_than_one_batch_is_repaired(folder, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BATCH_WRITES", 1000)
     assert repair_notes(folder, "").nodes == NODES
+
+
+def test_nodes_are_missed_even_if_no_later_write_added_one(tmp_path):
+    for write in (lambda g: g.add_node("a"), lambda g: g.add_edge("a", "a", "x")):
+        with Graph(tmp_path) as graph:
+            write(graph)
+    min(tmp_path.rglob("*.sst")).unlink()
+    assert repair_notes(tmp_path, "").lost_nodes == 1

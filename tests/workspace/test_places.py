@@ -115,3 +115,14 @@ def test_damaged_notes_in_an_earlier_place_come_with_a_remedy_that_works(
     remedy = run_relatix("status", cwd=root, status=1).stderr.split("`")[1]
     run_relatix(*shlex.split(remedy)[1:], cwd=root)
     assert notes(root) == ["note"]
+
+
+def test_a_root_that_is_renamed_inside_a_repository_takes_a_copy_of_its_notes(make_project, git):
+    root = make_project(FILES, repository=True)
+    add_note(root / "pkg")
+    git(root, "mv", "pkg", "lib")
+    with Workspace.open(root / "lib") as workspace:
+        workspace.graph.delete_node("note")
+    assert notes(root / "lib") == []
+    git(root, "reset", "--hard")
+    assert notes(root / "pkg") == ["note"]
