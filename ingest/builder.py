@@ -6,7 +6,6 @@ from ingest import facts as f
 from ingest.budgets import MAX_STRING_LENGTH
 from ingest.facts import UNKNOWN, Declaration, Expression, Symbol, Use
 from ingest.locals import Locals
-from ingest.lookups import share_of
 
 
 class FactsBuilder:
@@ -96,8 +95,6 @@ class FactsBuilder:
     def declare(self, declaration: Declaration) -> Declaration:
         """Record a declaration. Its fields can still be filled in afterwards."""
         self.declarations.append(declaration)
-        if declaration.space.startswith(f.SHARED):
-            self.shares.add(share_of(declaration.space, declaration.name))
         return declaration
 
     def use(self, kind: int, expression: int, line: int) -> int:

@@ -11,11 +11,11 @@ _Outline = dict[tuple[str, str], list[tuple[object, ...]]]
 def changed_lookups(path: str, old_facts: bytes | None, new_facts: bytes | None) -> set[int]:
     file = lookups.file_key(path)
     if old_facts is None or new_facts is None:
-        shares = unpack(old_facts or new_facts or b"").shares
+        shares = unpack(old_facts or new_facts or b"").all_shares()
         return {file, *map(lookups.share_key, shares)}
 
     old, new = unpack(old_facts), unpack(new_facts)
-    changed = set(map(lookups.share_key, set(old.shares) ^ set(new.shares)))
+    changed = set(map(lookups.share_key, old.all_shares() ^ new.all_shares()))
     changed.update(lookups.share_key(s) for s in new.shares if s.startswith(lookups.INSPECTED))
     if old.manifest != new.manifest:
         changed.add(lookups.content_key(file))

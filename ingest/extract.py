@@ -23,7 +23,7 @@ def extract(path: str, data: bytes) -> Extraction:
     source = decode(data).encode()
     language = _language_of(path, source)
     facts, problem = read_source(language, path, source)
-    return Extraction(pack(facts), facts.shares, language.name, problem)
+    return Extraction(pack(facts), sorted(facts.all_shares()), language.name, problem)
 
 
 def parse(path: str, data: bytes) -> tuple[Tree, bytes]:

@@ -11,6 +11,8 @@ from typing import Any
 
 import msgspec
 
+from ingest.lookups import share_of
+
 Expression = tuple[Any, ...]
 """`(operator, text, *operands)`. Operands are positions in the file's table of expressions."""
 
@@ -176,12 +178,17 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     expressions: list[Expression]
     declarations: list[Declaration]
     shares: list[str]
+    """Keys under which others find this file, besides those of its shared declarations."""
     packed_body: msgspec.Raw
     manifest: str | None = None
     """The text of a manifest; `None` for source."""
 
     def body(self) -> Body:
         return _decode_body(self.packed_body)
+
+    def all_shares(self) -> set[str]:
+        declared = (d for d in self.declarations if d.space.startswith(SHARED))
+        return {*self.shares, *[share_of(d.space, d.name) for d in declared]}
 
 
 pack = msgspec.msgpack.Encoder().encode

@@ -71,9 +71,8 @@ class ExtractJob(_RowJob):
             rows = layout.source_rows(path, content.hash, extraction)
             facts = rows.get(key(layout.FACTS, path))
         if self._stored:
-            if source := self._stored.get(key(layout.SOURCE, path)):
-                self._delete(layout.source_keys(path, _source(source)))
             old_facts = self._stored.get(key(layout.FACTS, path))
+            self._delete(layout.source_keys(path, old_facts))
             if old_facts != facts:
                 self._output.lookups |= changed_lookups(path, old_facts, facts)
         self._add(rows)

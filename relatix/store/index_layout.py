@@ -63,7 +63,6 @@ class NodeRecord(msgspec.Struct, array_like=True, gc=False):
 class Source(msgspec.Struct, array_like=True, gc=False):
     content_hash: int
     language: str
-    shares: list[str]
     has_facts: bool
     """False for a file that was skipped, which is no part of the graph."""
 
@@ -106,7 +105,7 @@ def subject_of(row_key: bytes) -> str:
 def source_rows(path: str, content_hash: int, extraction: Extraction) -> Rows:
     """The rows of a file that was read. A skipped file has a problem and no facts."""
     has_facts = bool(extraction.facts) or not extraction.problem
-    source = Source(content_hash, extraction.language, extraction.shares, has_facts)
+    source = Source(content_hash, extraction.language, has_facts)
     rows = {key(SOURCE, path): encode(source)}
     if has_facts:
         rows[key(FACTS, path)] = extraction.facts
@@ -119,9 +118,12 @@ def source_rows(path: str, content_hash: int, extraction: Extraction) -> Rows:
     return rows
 
 
-def source_keys(path: str, source: Source) -> list[bytes]:
+def source_keys(path: str, facts: bytes | None) -> list[bytes]:
     """Every key that `source_rows` can have given."""
-    providers = [run_prefix(PROVIDER, shared) + path.encode() for shared in source.shares]
+    from ingest.facts import unpack  # A question has no need of it.
+
+    shares = unpack(facts).all_shares() if facts else ()
+    providers = [run_prefix(PROVIDER, shared) + path.encode() for shared in shares]
     return [*(key(table, path) for table in (SOURCE, FACTS, MANIFEST, PROBLEM)), *providers]
 
 

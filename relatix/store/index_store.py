@@ -26,6 +26,8 @@ from relatix.store.rows import Row
 
 _MOST_SORTED_RUNS = 6
 _MOST_RUNS_MID_BUILD = 12
+# A merge is shared out among the cores in parts no smaller than this.
+_MERGED_TABLE_BYTES = 24 * 1024 * 1024
 _CACHE_BYTES = 64 * 1024 * 1024
 # A worker reads most rows once, and the resolver keeps what it needs again.
 _WORKER_CACHE_BYTES = 6 * 1024 * 1024
@@ -235,6 +237,7 @@ def _writable(folder: Path, *, bulk: bool) -> Iterator[IndexDatabase]:
     chosen = _options()
     chosen.set_disable_auto_compactions(bulk)
     chosen.set_max_subcompactions(os.cpu_count() or 1)
+    chosen.set_target_file_size_base(_MERGED_TABLE_BYTES)
     database = IndexDatabase(folder, writable=True, create=bulk, chosen=chosen)
     try:
         yield database

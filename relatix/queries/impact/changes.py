@@ -133,11 +133,10 @@ def _earlier_graphs(index: IndexReader, earlier: dict[str, Extraction]) -> dict[
     rows = Overlay(index.database)
     lookups: set[int] = set()
     for path, extraction in earlier.items():
-        if source := index.source(path):
-            rows.changes.update(dict.fromkeys(layout.source_keys(path, source)))
+        facts = index.get(layout.key(layout.FACTS, path))
+        rows.changes.update(dict.fromkeys(layout.source_keys(path, facts)))
         if extraction.facts:
             rows.changes.update(layout.source_rows(path, 0, extraction))
-        facts = index.get(layout.key(layout.FACTS, path))
         lookups |= changed_lookups(path, extraction.facts or None, facts)
     project = StoredProject(rows)
     resolver = Resolver(project)
