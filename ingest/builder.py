@@ -9,6 +9,21 @@ from ingest.locals import Locals
 
 
 class FactsBuilder:
+    # Past 30 attributes in its dict, Python reads all of an object's attributes more slowly.
+    __slots__ = (
+        "__dict__",
+        "declarations",
+        "expressions",
+        "locals",
+        "owner",
+        "path",
+        "positions",
+        "scope",
+        "shares",
+        "symbols",
+        "uses",
+    )
+
     def __init__(self, path: str) -> None:
         self.path = path
         self.positions: dict[Expression, int] = {(UNKNOWN, ""): UNKNOWN}

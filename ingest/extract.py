@@ -54,7 +54,9 @@ def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, st
         sorted(walker.shares),
         msgspec.Raw(pack(body)),
     )
-    vars(walker).clear()  # It refers to itself, and would otherwise wait for the cycle collector.
+    # It refers to itself, and would otherwise wait for the cycle collector.
+    vars(walker).clear()
+    del walker.locals
     return facts, problem
 
 

@@ -24,6 +24,8 @@ class Walker(FactsBuilder):
     `.prev_sibling`: both take time that grows with the tree.
     """
 
+    __slots__ = ("_last_defined", "_repeats", "handlers", "source", "testing")
+
     recovers_in: tuple[str, ...] = ()
     """Node types inside which a syntax error loses nothing, so that it is not reported."""
 
