@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _TEST_PATH = re.compile(
     r"(^|/)(tests?|__tests__|spec|testdata)/"
     r"|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$"
-    r"|([._](test|spec)|[a-z](Tests?|Spec))\.\w+$"
+    r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
 )
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ingest.language import Operator
 
 _TEST_FOLDER = re.compile(r"(^|/)(src/(it|\w+Test|test[A-Z]\w*)|[^/]*[.a-z](Tests|Specs))/")
-_PRODUCT_PART = re.compile(r"\bsrc/(main|\w+Main)/.*|Spec(?=\.\w+$)")
+_PRODUCT_PART = re.compile(r"\bsrc/(main|\w+Main)/.*")
 _CLASS_IN_DOTTED_NAME = re.compile(r"\.[A-Z].*")
 
 
@@ -53,7 +53,7 @@ class NominalLanguage(Language):
     )
 
     def is_test(self, path: str) -> bool:
-        # `KeySpec` is a usual name for a class, and `spec` or `test` for a package.
+        # `spec` and `test` are usual names for a package.
         path = _PRODUCT_PART.sub("", path)
         return super().is_test(path) or _TEST_FOLDER.search(path) is not None
 
