@@ -68,6 +68,7 @@ class IndexReader(Rows):
         self._few_subjects = cache(self._read_few_subjects)
         self.outgoing = lru_cache(_CACHED_NODES)(self._read_outgoing)
         self.incoming = lru_cache(_CACHED_NODES)(self._read_incoming)
+        self.ids_named = lru_cache(_CACHED_NAMES)(self._read_ids_named)
         self.unresolved_callers = lru_cache(_CACHED_NAMES)(self._read_unresolved_callers)
 
     @property
@@ -104,11 +105,6 @@ class IndexReader(Rows):
         record = self._record(caller)
         return _pairs(record.unresolved) if record else []
 
-    def ids_named(self, name: str) -> list[str]:
-        """Nodes by their `name`, files by base name, and routes by method and pattern; sorted."""
-        rows = self.scan(run_prefix(layout.NAME, name))
-        return sorted({node_id for _, value in rows for node_id in _ids(value)})
-
     def names(self, prefix: str = "") -> Iterator[str]:
         """Every name that `ids_named` knows, sorted."""
         last = None
@@ -121,7 +117,6 @@ class IndexReader(Rows):
         """In the order of their files."""
         for _, value in self.scan(run_prefix(layout.TYPE, node_type)):
             yield from sorted(_ids(value))
-        # The id of a node that several files give starts with its type.
         yield from (row[0] for row in self._shared_nodes(f"{node_type}:") if row[1] == node_type)
 
     def count_of_type(self, node_type: str) -> int:
@@ -246,7 +241,7 @@ class IndexReader(Rows):
 
     def _read_record(self, node_id: str) -> layout.NodeRecord | None:
         value = self.get(key(layout.NODE, node_id))
-        if value is None:
+        if value is None and ":" in node_id:
             prefix = run_prefix(layout.SHARED_NODE, node_id)
             row = self._first(prefix, prefix)
             value = row[1] if row else None
@@ -264,6 +259,11 @@ class IndexReader(Rows):
         links += self._run_of_links(layout.INCOMING, node_id)
         # Only a link from a node of another file, whose type is unknown, can be given twice.
         return links if all(link[3] for link in links) else _merged(links)
+
+    def _read_ids_named(self, name: str) -> list[str]:
+        """Nodes by their `name`, files by base name, and routes by method and pattern; sorted."""
+        rows = self.scan(run_prefix(layout.NAME, name))
+        return sorted({node_id for _, value in rows for node_id in _ids(value)})
 
     def _read_unresolved_callers(self, name: str) -> list[UnresolvedCall]:
         """Who calls `name` on something of unknown type."""
@@ -295,6 +295,7 @@ class IndexReader(Rows):
         return [(file_key, value), *self.scan(file_key + b"::")] if value else []
 
     def _shared_nodes(self, id_prefix: str = "") -> Iterator[NodeRow]:
+        """Those that several files give. Each one's id starts with its type and a colon."""
         start = prefix = key(layout.SHARED_NODE, id_prefix)
         while row := self._first(prefix, start):
             node_id, record = subject_of(row[0]), _record(row[1])

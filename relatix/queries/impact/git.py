@@ -44,7 +44,7 @@ class Repository:
         return found.decode().strip() if found else commit
 
     def tracked(self) -> set[str]:
-        return set(map(os.fsdecode, self._run("ls-files", "-z", "--cached").split(b"\0")[:-1]))
+        return set(os.fsdecode(self._run("ls-files", "-z", "--cached")).split("\0")[:-1])
 
     def touched(self, commit: str) -> dict[str, str | None]:
         """Each tracked file that may differ from `commit`, with its blob there (None if new)."""

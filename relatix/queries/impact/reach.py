@@ -74,7 +74,7 @@ def reach(
         if MAX_IMPACT_NODES in (proven, possible):
             return Reach(list(steps.values()), walk.found, False, [])
         if may_be_too_many and possible >= (min(wanted, room) if tests >= _FEW_TESTS else room):
-            beyond = _scout(rules, walk.passed(), set(islice(steps, proven)), room)
+            beyond = _scout(rules, walk.passed(), dict(islice(steps.items(), proven)), room)
             if len(beyond) > room:
                 return Reach(list(steps.values()), walk.found, False, beyond)
             may_be_too_many = False
@@ -91,7 +91,7 @@ def possible_room(index: IndexReader | None) -> int:
     return MAX_POSSIBLE_IN_LARGE_GRAPH if size > LARGE_GRAPH_FUNCTIONS else MAX_IMPACT_NODES
 
 
-def _scout(rules: "_Rules", hops: Iterable[Hop], proven: set[str], most: int) -> list[str]:
+def _scout(rules: "_Rules", hops: Iterable[Hop], proven: dict[str, Step], most: int) -> list[str]:
     """The possible nodes behind `hops`, until they are more than `most`.
 
     Distance does not matter here, so it goes on from the shortest name. Those tend to be hubs, and
@@ -99,16 +99,16 @@ def _scout(rules: "_Rules", hops: Iterable[Hop], proven: set[str], most: int) ->
     """
     seen: dict[str, None] = {}
     waiting: list[tuple[bool, int, str, str]] = []
-    taken: set[tuple[str, int]] = set()
+    taken = {(step.id, _EXTENTS.get(step.reason, _ALL)) for step in proven.values()}
     while True:
         for hop in hops:
             node_id, reason = hop.dependent, hop.reason
             key = node_id, _EXTENTS.get(reason, _ALL)
-            if key not in taken and node_id not in proven:
+            if key not in taken:
                 taken.add(key)
                 length = len(node_id) - node_id.rfind(":")
                 heapq.heappush(waiting, (node_id[0] == AT_LINES, length, node_id, reason))
-                if reason != _HOLDS and node_id[0] not in STOPS:
+                if reason != _HOLDS and node_id[0] not in STOPS and node_id not in proven:
                     seen[node_id] = None
                     if len(seen) > most:
                         return list(seen)

@@ -128,7 +128,7 @@ def _with_every_word(concepts: list[Concept]) -> list[int]:
     keys = dict.fromkeys(chain.from_iterable(map(keys_in, first)))
     shared = set(keys)
     for postings in others:
-        shared.intersection_update(chain.from_iterable(map(keys_in, postings)))
+        shared = {key for own in postings for key in shared.intersection(keys_in(own))}
     return [key for key in keys if key in shared]
 
 
