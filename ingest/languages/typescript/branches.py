@@ -260,8 +260,11 @@ class BranchWalker(CallWalker):
         subject = unwrapped(written or node)
         outcomes: list[Outcome] = [{}]
         tags: list[int] = []
-        outer, self.home = self.home, None
-        for case in body.named_children if body else ():
+        cases = body.named_children if body else []
+        outer, start = (self.home, self.block), self.locals.mark()
+        self.home, self.block = None, ""
+        self.share_among_cases(cases)
+        for case in cases:
             if case.is_extra:
                 self.visit(case)
                 continue
@@ -283,10 +286,14 @@ class BranchWalker(CallWalker):
             self.read_statements(statements)
             outcomes.append(self.locals.undo(mark))
             tags = [] if self.left else tags
-        self.home = outer
+        self.home, self.block = outer
         self.locals.join(outcomes)
+        self.locals.leave(start)
         self.left = False
         return UNKNOWN
+
+    def share_among_cases(self, cases: list[Node]) -> None:
+        raise NotImplementedError
 
     def read_statements(self, statements: list[Node]) -> None:
         raise NotImplementedError

@@ -1,5 +1,7 @@
 """Functions, lambdas and function types to facts."""
 
+import re
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
@@ -7,7 +9,7 @@ from ingest import facts as f
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.typescript import jsdoc
 from ingest.languages.typescript.scopes import Binding, Place, joined
-from ingest.languages.typescript.variables import VariableWalker
+from ingest.languages.typescript.variables import VariableWalker, pattern_names
 from ingest.languages.typescript.vocabulary import (
     CONSTRUCTOR,
     THIS_OF,
@@ -17,6 +19,7 @@ from ingest.languages.typescript.vocabulary import (
 from ingest.walker import line_of
 
 _TYPED_PARAMETERS = ("required_parameter", "optional_parameter")
+_DEFAULT = re.compile(rb"=[^>]")
 _FIELD_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
@@ -207,6 +210,9 @@ class FunctionWalker(VariableWalker):
         written = node.child_by_field_name("parameters")
         if written is not None:
             parameters = written.named_children
+            if binds and _DEFAULT.search(self.source, written.start_byte, written.end_byte):
+                for later in pattern_names(written):  # A default sees all the parameters.
+                    self.bind_local(later, UNKNOWN)
         else:
             parameters = node.children_by_field_name("parameter")
         names: list[str] = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -26,22 +27,25 @@ _DECLARATIONS = frozenset({"lexical_declaration", "variable_declaration"})
 _KEYWORDS = {ord("v"): "var", ord("c"): "const"}
 """By a declaration's first byte."""
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
+_STRICT = re.compile(rb"""use strict["']|^(?:import|export)\b""", re.MULTILINE)
 _WRAPPER = re.compile(rb"([A-Z][\w$]*\.)*[\w$]+\s*[(<]")
 
 
-def _pattern_names(pattern: Node | None) -> Iterator[Node]:
+def pattern_names(pattern: Node | None) -> Iterator[Node]:
     if pattern is None:
         return
     kind = pattern.type
     if kind in _NAMES:
         yield pattern
     elif kind == "pair_pattern":
-        yield from _pattern_names(pattern.child_by_field_name("value"))
+        yield from pattern_names(pattern.child_by_field_name("value"))
+    elif kind.endswith("_parameter"):
+        yield from pattern_names(pattern.child_by_field_name("pattern"))
     elif kind.endswith("assignment_pattern"):
-        yield from _pattern_names(pattern.child_by_field_name("left"))
+        yield from pattern_names(pattern.child_by_field_name("left"))
     else:
         for child in pattern.named_children:
-            yield from _pattern_names(child)
+            yield from pattern_names(child)
 
 
 class VariableWalker(BranchWalker):
@@ -78,6 +82,15 @@ class VariableWalker(BranchWalker):
         for statement in statements:
             handlers[statement.kind_id](self, statement)
 
+    def share_among_cases(self, cases: list[Node]) -> None:
+        """The cases of a `switch` are one block."""
+        statements = [statement for case in cases for statement in case.named_children]
+        self._hoist([one for one in statements if one.type != "variable_declaration"], 0)
+
+    @cached_property
+    def _is_sloppy(self) -> bool:
+        return not (self.typed or self.path.endswith(".mjs") or _STRICT.search(self.source))
+
     def _hoist(self, statements: list[Node], first_closure: int) -> None:
         """A closure sees the names that its block declares after it."""
         for statement in statements:
@@ -85,13 +98,15 @@ class VariableWalker(BranchWalker):
             if kind in _DECLARATIONS and statement.end_byte > first_closure:
                 for declarator in statement.named_children:
                     for name in map(
-                        self.text, _pattern_names(declarator.child_by_field_name("name"))
+                        self.text, pattern_names(declarator.child_by_field_name("name"))
                     ):
                         if kind == "lexical_declaration":
                             self.show_locally(self.current_space(), name)
-                        elif name not in self.vars:
-                            self.named_locals.add(early := self.slot(self.current_space(), name))
-                            self._set_var(name, early)
+                        elif self.in_function and name not in self.vars:
+                            self._hoist_var(name)
+            elif kind in _HOISTED and self.in_function and not self.this_type and self._is_sloppy:
+                # Outside strict code, a function outlives its block as a `var` does.
+                self._hoist_var(self.text(statement.child_by_field_name("name")))
             elif kind in _HOISTED or kind in _CLASSES or kind in _TYPES:
                 spelled = self.text(statement.child_by_field_name("name"))
                 space = self.current_space()
@@ -100,6 +115,11 @@ class VariableWalker(BranchWalker):
                 if kind not in _HOISTED:
                     named = self.add((f.TYPE_MEMBER, spelled, self.space(space)))
                     self.locals.declare(TYPE_PREFIX + spelled, named)
+
+    def _hoist_var(self, name: str) -> None:
+        early = self.slot(self.current_space(), name)
+        self.named_locals.add(early)
+        self._set_var(name, early)
 
     def on_for_statement(self, node: Node) -> int:
         mark = self.locals.mark()
@@ -156,7 +176,7 @@ class VariableWalker(BranchWalker):
     def end_vars(self, first_use: int) -> None:
         """Call after undoing a function's locals."""
         for name, outer in self.vars.items():
-            if outer and not self.locals.get(name):
+            if outer and self.locals.get(name) == UNKNOWN:
                 self.locals.values[name] = outer
         disown_uses(self, self.vars, first_use)
 
