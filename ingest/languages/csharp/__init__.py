@@ -1,13 +1,15 @@
 """C#."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from ingest.facts import INTERFACE
 from ingest.languages.csharp.definitions import PARTIAL_CLASSES, CSharpWalker
 from ingest.languages.nominal.language import NominalLanguage
-from ingest.languages.nominal.vocabulary import PARTIAL
+from ingest.languages.nominal.vocabulary import OVERRIDING, PARTIAL
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
-from ingest.resolve.values import Value
+from ingest.resolve.values import Function, Value
 
 
 class CSharp(NominalLanguage):
@@ -31,6 +33,15 @@ class CSharp(NominalLanguage):
 
     def getter_name(self, holder: Value, name: str) -> str:
         return name
+
+    def overridden(
+        self, engine: Engine, method: Entity, inherited: Sequence[Function]
+    ) -> list[Entity]:
+        """Without `override`, a class's method implements an interface's, and hides any other."""
+        found = super().overridden(engine, method, inherited)
+        if method.flags & OVERRIDING:
+            return found
+        return [] if method.flags & INTERFACE else [one for one in found if one.flags & INTERFACE]
 
     def extension_space(self, entity: Entity) -> str | None:
         return PARTIAL_CLASSES if entity.flags & PARTIAL else None

@@ -210,6 +210,7 @@ class CSharpWalker(ExpressionWalker):
         is_constructor = node.type == "constructor_declaration"
         name = CONSTRUCTOR if is_constructor and "static" not in written.keywords else ""
         flags = f.PRIVATE if written.keywords & {"static", "new"} else 0
+        flags |= self.classes[-1][0].flags & f.INTERFACE if self.classes else 0
         method = self.declare_function(written, name, flags)
         with self.inside(method):
             self.read_header(method, written)

@@ -1,7 +1,10 @@
 """Java types, expressions and statements to facts."""
 
+import re
+from collections.abc import Iterator
 from typing import ClassVar
 
+from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from ingest import facts as f
@@ -23,6 +26,11 @@ _BOXES = {
     "short": "Short",
 }
 _ANNOTATIONS = ("annotation", "marker_annotation")
+_JUNCTIONS = {"&&": True, "||": False}
+"""The outcome of each that both of its operands share."""
+_BRANCHING = ("condition", "consequence", "alternative")
+_BREAK = re.compile(rb"\bbreak\b")
+_JUMPS = tuple(f"{word}_statement" for word in ("break", "continue", "return", "throw", "yield"))
 
 
 class ExpressionWalker(NominalWalker):
@@ -33,6 +41,11 @@ class ExpressionWalker(NominalWalker):
         "true": "Boolean",
     }
     has_relative_packages = False
+
+    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+        super().__init__(path, source, grammar)
+        self._patterns: dict[int, list[Parameter]] = {}
+        """For each `instanceof` with a pattern, the variables that exist where it is true."""
 
     # Types.
 
@@ -128,7 +141,15 @@ class ExpressionWalker(NominalWalker):
         self.visit(node.child_by_field_name("index"))
         return self.member(array, "element")
 
-    on_binary_expression = NominalWalker.binary
+    def on_binary_expression(self, node: Node) -> int:
+        holds = _junction(node)
+        if holds is None:
+            return self.binary(node)
+        left = node.child_by_field_name("left")
+        self.visit(left)
+        self.given(left, holds, node.child_by_field_name("right"))
+        return self.library_instance("Boolean")
+
     on_unary_expression = on_update_expression = NominalWalker.last_part
 
     def on_assignment_expression(self, node: Node) -> int:
@@ -136,40 +157,61 @@ class ExpressionWalker(NominalWalker):
         self.visit_as(node.child_by_field_name("right"), target)
         return target
 
-    on_ternary_expression = NominalWalker.conditional
+    def on_ternary_expression(self, node: Node) -> int:
+        wanted = self.wanted_of(node)
+        test, then, otherwise = map(node.child_by_field_name, _BRANCHING)
+        self.visit(test)
+        one = self.given(test, True, then, wanted)
+        return self.common([one, self.given(test, False, otherwise, wanted)])
 
     def on_cast_expression(self, node: Node) -> int:
         type = self.intersection([self.visit(one) for one in node.children_by_field_name("type")])
         self.visit_as(node.child_by_field_name("value"), type)
         return type
 
+    # Patterns.
+
     def on_instanceof_expression(self, node: Node) -> int:
         self.visit(node.child_by_field_name("left"))
-        self.visit(node.child_by_field_name("pattern"))
         type = self.visit(node.child_by_field_name("right"))
         if name := node.child_by_field_name("name"):
-            self.locals.declare(self.text(name), type)
+            self._patterns[node.id] = [Parameter(self.text(name), type)]
+        elif pattern := node.child_by_field_name("pattern"):
+            self._patterns[node.id] = list(self._variables_in(pattern))
         return self.library_instance("Boolean")
 
-    def on_type_pattern(self, node: Node, inferred: int = UNKNOWN) -> int:
-        parts = parts_of(node)
-        if len(parts) > 1:
-            self.locals.declare(self.text(parts[-1]), self.visit(parts[-2]) or inferred)
-        return UNKNOWN
-
-    def on_record_pattern(self, node: Node) -> int:
-        parts = parts_of(node)
+    def _variables_in(self, pattern: Node, inferred: int = UNKNOWN) -> Iterator[Parameter]:
+        parts = parts_of(pattern)
         if len(parts) < 2:
-            return UNKNOWN
+            return
+        if pattern.type != "record_pattern":
+            yield Parameter(self.text(parts[-1]), self.visit(parts[-2]) or inferred)
+            return
         named, arguments = self.named_type(parts[0])
-        record = self.mention(named, node, arguments)
+        record = self.mention(named, pattern, arguments)
         constructor = self.member(record, CONSTRUCTOR, f.CALLEE_MEMBER)
         for position, component in enumerate(parts_of(parts[-1])):
-            if component.type == "record_pattern":
-                self.on_record_pattern(component)
-            else:
-                self.on_type_pattern(component, self.parameter(constructor, position))
+            yield from self._variables_in(component, self.parameter(constructor, position))
+
+    def on_type_pattern(self, node: Node) -> int:
+        """After `case`."""
+        for variable in self._variables_in(node):
+            self.locals.declare(variable.name, variable.type)
         return UNKNOWN
+
+    on_record_pattern = on_type_pattern
+
+    def assume(self, condition: Node | None, holds: bool) -> None:
+        if condition is None or not self._patterns:
+            return
+        for variable in self._patterns.get(condition.id, ()) if holds else ():
+            self.locals.declare(variable.name, variable.type)
+        kind = condition.type
+        if kind == "unary_expression":
+            self.assume(condition.child_by_field_name("operand"), not holds)
+        elif kind in ("guard", "parenthesized_expression") or _junction(condition) == holds:
+            for part in parts_of(condition):
+                self.assume(part, holds)
 
     # Calls.
 
@@ -250,7 +292,7 @@ class ExpressionWalker(NominalWalker):
 
     # Statements.
 
-    on_block = on_constructor_body = on_for_statement = NominalWalker.block
+    on_block = on_constructor_body = NominalWalker.block
     on_try_with_resources_statement = on_catch_clause = NominalWalker.block
     on_return_statement = NominalWalker.give_back
     on_expression_statement = NominalWalker.last_part
@@ -260,11 +302,26 @@ class ExpressionWalker(NominalWalker):
         return self.visit(node.children[-1])
 
     def on_if_statement(self, node: Node) -> int:
-        # A negated pattern binds its variable for the statements that follow.
-        condition = node.child_by_field_name("condition")
-        if condition and self.source.find(b"!(", condition.start_byte, condition.end_byte) >= 0:
-            return self.visit_children(node)
-        return self.block(node)
+        test, then, otherwise = map(node.child_by_field_name, _BRANCHING)
+        self.visit(test)
+        self.given(test, True, then)
+        self.given(test, False, otherwise)
+        if self._patterns and _leaves(then) != _leaves(otherwise):
+            self.assume(test, _leaves(otherwise))
+        return UNKNOWN
+
+    def on_while_statement(self, node: Node) -> int:
+        test, mark = node.child_by_field_name("condition"), self.locals.mark()
+        for part in node.named_children:
+            self.visit(part)
+            if self._patterns and part == test:
+                self.assume(test, True)
+        self.locals.undo(mark)
+        if self._patterns and not _BREAK.search(self.source, node.start_byte, node.end_byte):
+            self.assume(test, False)
+        return UNKNOWN
+
+    on_for_statement = on_do_statement = on_while_statement
 
     def on_local_variable_declaration(self, node: Node) -> int:
         type = self.visit(node.child_by_field_name("type"))
@@ -307,13 +364,17 @@ class ExpressionWalker(NominalWalker):
         subject = self.visit(node.child_by_field_name("condition"))
         results = []
         for case in parts_of(node.child_by_field_name("body")):
+            start, bound = self.locals.mark(), False
             for part in parts_of(case):
                 if part.type == "switch_label":
                     self._read_label(part, subject)
+                    bound = self.locals.mark() > start
                 elif case.type == "switch_rule":
                     results.append(self.visit_as(part, wanted))
                 else:
                     self.visit(part)
+            if bound:  # A pattern's variables end with their case, and others with the `switch`.
+                self.locals.undo(start)
         self.locals.undo(mark)
         return self.common(results)
 
@@ -324,3 +385,19 @@ class ExpressionWalker(NominalWalker):
                 self.use(f.REFERENCES, named, line_of(part))
             else:
                 self.visit(part)
+                self.assume(part, True)
+
+
+def _junction(node: Node) -> bool | None:
+    operator = node.child_by_field_name("operator")
+    return _JUNCTIONS.get(operator.type) if operator else None
+
+
+def _leaves(statement: Node | None) -> bool:
+    if statement is None:
+        return False
+    if statement.type == "block":
+        return any(map(_leaves, parts_of(statement)[-1:]))
+    if statement.type == "if_statement":
+        return all(_leaves(statement.child_by_field_name(branch)) for branch in _BRANCHING[1:])
+    return statement.type in _JUMPS

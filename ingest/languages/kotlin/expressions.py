@@ -149,7 +149,7 @@ class ExpressionWalker(NominalWalker):
         self._uncast[cast] = self._uncast.get((name, held), held)
         return cast
 
-    def _assume(self, condition: Node | None, holds: bool, negated: bool = False) -> None:
+    def assume(self, condition: Node | None, holds: bool, negated: bool = False) -> None:
         """Narrow by a condition that was visited. The grammar reads `!a && b` as `!(a && b)`,
         so `negated` passes a `!` down to the first operand."""
         if condition is None or not self._tests:
@@ -157,11 +157,11 @@ class ExpressionWalker(NominalWalker):
         kind, parts = condition.type, parts_of(condition)
         if kind in _JUNCTIONS:
             for position, part in enumerate(parts if holds == _JUNCTIONS[kind] else ()):
-                self._assume(part, holds, negated and not position)
+                self.assume(part, holds, negated and not position)
         elif kind == "prefix_expression" and child_of(condition, "!") and parts:
-            self._assume(parts[-1], holds, not negated)
+            self.assume(parts[-1], holds, not negated)
         elif kind in ("parenthesized_expression", "when_condition") and parts:
-            self._assume(parts[-1], holds != negated)
+            self.assume(parts[-1], holds != negated)
         elif (test := self._tests.get(condition.id)) and holds == bool(child_of(condition, "is")):
             self.locals.declare(*test)
 
@@ -169,7 +169,7 @@ class ExpressionWalker(NominalWalker):
         mark = self.locals.mark()
         for operand in parts_of(node):
             self.visit(operand)
-            self._assume(operand, _JUNCTIONS[node.type], self._is_negated(operand))
+            self.assume(operand, _JUNCTIONS[node.type], self._is_negated(operand))
         self.locals.undo(mark)
         return self.library_instance("Boolean")
 
@@ -205,13 +205,13 @@ class ExpressionWalker(NominalWalker):
         spelled = self.text(name)
         call = self.invoke(callee, spelled, arguments, line_of(name), wanted)
         if spelled in _ASSERTIONS and arguments:
-            self._assume(arguments[0][1], True)
+            self.assume(arguments[0][1], True)
         return self.constructed(call, callee) if spelled[:1].isupper() else call
 
     def callee_named(self, name: str, shape: Sequence[int]) -> int:
-        """A local variable hides a function only if it can be called."""
+        """A local variable hides a function unless its type shows that it cannot be called."""
         function, local = self.add((v.BARE_CALLEE, name, self.scope, *shape)), self.locals.get(name)
-        return self.add((receivers.CALLABLE_OR, "", local, function)) if local else function
+        return function if local is None else self.add((receivers.CALLABLE_OR, "", local, function))
 
     def _callee(self, function: Node, shape: list[int]) -> tuple[int, Node | None]:
         if function.type == "simple_identifier":
@@ -301,25 +301,16 @@ class ExpressionWalker(NominalWalker):
             True: node.child_by_field_name("consequence"),
             False: node.child_by_field_name("alternative"),
         }
-        values = [self._given(condition, holds, one, wanted) for holds, one in branches.items()]
+        values = [self.given(condition, holds, one, wanted) for holds, one in branches.items()]
         for holds, branch in branches.items():
             if self._tests and _leaves(branch):
-                self._assume(condition, not holds)
+                self.assume(condition, not holds)
         return self.common(values)
-
-    def _given(
-        self, condition: Node | None, holds: bool, branch: Node | None, wanted: Wanted
-    ) -> int:
-        mark = self.locals.mark()
-        self._assume(condition, holds)
-        value = self.visit_as(branch, wanted)
-        self.locals.undo(mark)
-        return value
 
     def on_while_statement(self, node: Node) -> int:
         condition = self.after(node, "(")
         self.visit(condition)
-        self._given(condition, True, child_of(node, "control_structure_body"), UNKNOWN)
+        self.given(condition, True, child_of(node, "control_structure_body"), UNKNOWN)
         return UNKNOWN
 
     def on_when_expression(self, node: Node) -> int:
@@ -344,9 +335,9 @@ class ExpressionWalker(NominalWalker):
             if name and len(conditions) == 1 and child_of(test, "is"):
                 self.locals.declare(*self._cast(name, subject, proven))
         only = conditions[0] if len(conditions) == 1 else None
-        value = self._given(only, True, child_of(entry, "control_structure_body"), wanted)
+        value = self.given(only, True, child_of(entry, "control_structure_body"), wanted)
         self.locals.undo(mark)
-        self._assume(only, False)  # For the entries below.
+        self.assume(only, False)  # For the entries below.
         return value
 
     def on_catch_block(self, node: Node) -> int:

@@ -59,7 +59,9 @@ def _it(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
 
 def _callable_or(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
     variable = engine.evaluate(file, e[2])
-    if type(variable) is Signature or members.find_declared(engine, variable, "invoke", AS_CALLEE):
+    if variable is None or type(variable) is Signature:
+        return variable
+    if members.find_declared(engine, variable, "invoke", AS_CALLEE):
         return variable
     return engine.refer(file, e[3])
 

@@ -169,6 +169,18 @@ class CallWalker(Walker):
         one = self.visit_as(node.child_by_field_name("consequence"), wanted)
         return self.common([one, self.visit_as(node.child_by_field_name("alternative"), wanted)])
 
+    def assume(self, condition: Node | None, holds: bool) -> None:
+        """Declare what follows from the outcome of a condition that was visited."""
+
+    def given(
+        self, condition: Node | None, holds: bool, branch: Node | None, wanted: Wanted = UNKNOWN
+    ) -> int:
+        mark = self.locals.mark()
+        self.assume(condition, holds)
+        value = self.visit_as(branch, wanted)
+        self.locals.undo(mark)
+        return value
+
     def common(self, values: Iterable[int]) -> int:
         """The type of branches that meet: what all of them extend."""
         known = [value for value in dict.fromkeys(values) if value]
