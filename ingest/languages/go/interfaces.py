@@ -15,19 +15,46 @@ from ingest.resolve.output import Output
 from ingest.resolve.values import Instance, Signature, Tuple, TypeVariable, Value, alternatives
 
 _OUTSIDE_METHODS = {
+    "any": "",
+    "comparable": "",
+    "container/heap.Interface": "Len Less Swap Push Pop",
+    "context.Context": "Deadline Done Err Value",
+    "encoding.TextMarshaler": "MarshalText",
+    "encoding.TextUnmarshaler": "UnmarshalText",
+    "encoding/json.Marshaler": "MarshalJSON",
+    "encoding/json.Unmarshaler": "UnmarshalJSON",
     "error": "Error",
+    "flag.Value": "Set String",
     "fmt.Stringer": "String",
+    "hash.Hash": "BlockSize Reset Size Sum Write",
+    "io.ByteReader": "ReadByte",
+    "io.ByteWriter": "WriteByte",
     "io.Closer": "Close",
     "io.ReadCloser": "Read Close",
+    "io.ReadSeeker": "Read Seek",
     "io.ReadWriteCloser": "Read Write Close",
     "io.ReadWriter": "Read Write",
     "io.Reader": "Read",
+    "io.ReaderAt": "ReadAt",
+    "io.ReaderFrom": "ReadFrom",
+    "io.RuneReader": "ReadRune",
     "io.Seeker": "Seek",
+    "io.StringWriter": "WriteString",
     "io.WriteCloser": "Write Close",
     "io.Writer": "Write",
+    "io.WriterAt": "WriteAt",
+    "io.WriterTo": "WriteTo",
+    "net.Conn": (
+        "Close LocalAddr Read RemoteAddr SetDeadline SetReadDeadline SetWriteDeadline Write"
+    ),
+    "net.Listener": "Accept Addr Close",
+    "net/http.Flusher": "Flush",
     "net/http.Handler": "ServeHTTP",
+    "net/http.ResponseWriter": "Header Write WriteHeader",
+    "net/http.RoundTripper": "RoundTrip",
     "sort.Interface": "Len Less Swap",
 }
+"""The standard interfaces that others commonly embed."""
 
 
 def add_inheritance(engine: Engine, named: Entity, output: Output) -> None:
@@ -83,14 +110,14 @@ def _can_meet(type_file: SourceFile, interface_file: SourceFile) -> bool:
 
 
 def _has_outside_methods(engine: Engine, named: Entity, interface: Entity) -> bool:
-    """Of the interfaces from outside that one embeds, only the commonest can be checked."""
+    """An outside interface whose methods are not known is satisfied only by embedding it."""
     needed = _outside_methods(engine, interface) - _outside_methods(engine, named)
     return needed <= selection.method_set(engine, named).keys()
 
 
 def _outside_methods(engine: Engine, entity: Entity) -> set[str]:
-    embedded = selection.layers(engine, entity).outside
-    return {name for part in embedded for name in _OUTSIDE_METHODS.get(part.name, "").split()}
+    embedded = [part.name for part in selection.layers(engine, entity).outside]
+    return {method for name in embedded for method in _OUTSIDE_METHODS.get(name, name).split()}
 
 
 def _implementing(engine: Engine, variants: list[Entity], wanted: Entity) -> list[Entity]:
