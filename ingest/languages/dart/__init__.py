@@ -12,7 +12,7 @@ from ingest.resolve.engine import Engine
 from ingest.resolve.files import SourceFile
 from ingest.resolve.values import External, Value
 
-_LIBRARY_PART = re.compile(r"\blib/.*")
+_LIBRARY_PART = re.compile(r"(?<![^/])lib/.*")
 _EMPTY_OBJECT_PATTERN = re.compile(rb"^( +_?[A-Z]\w*)\(\)(?= =>)", re.M)
 _UNNAMED_LIBRARY = re.compile(rb"^library;", re.M)
 _NULL_AWARE_ELEMENT = re.compile(rb"([:,\[{]\s*+)\?(?=\w)")
