@@ -27,6 +27,7 @@ _BY_LANGUAGE = {
         "python_clients.PythonClients",
         "services.Services",
     ),
+    "ruby": ("ruby_blocks.FactoryBot", "ruby_blocks.SshKit"),
     "rust": ("axum.Axum",),
 }
 

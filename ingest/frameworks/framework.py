@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ingest.builder import FactsBuilder
+    from ingest.facts import Declaration
     from ingest.resolve.engine import Engine
     from ingest.resolve.files import Entity, SourceFile
     from ingest.resolve.output import Output
@@ -29,6 +30,10 @@ class Framework:
         """Whether what a function of this result type returns must be followed into its body."""
         return False
 
+    def takes_over_block(self, method: str) -> bool:
+        """Whether its method of this name, called with no receiver, changes `self` in a block."""
+        return False
+
     def missing_member(self, engine: Engine, receiver: Value, name: str) -> Value | None:
         """A member that the library adds at run time."""
         return None
@@ -36,6 +41,10 @@ class Framework:
     def variable_value(self, engine: Engine, entity: Entity, held: Value | None) -> Value | None:
         """What reading a variable gives, if not what it holds."""
         return held
+
+    def injected_parameters(self, facts: FactsBuilder, function: Declaration) -> Iterable[str]:
+        """Those that the library may fill, and that `injected` is later asked about."""
+        return ()
 
     def injected(
         self, engine: Engine, file: SourceFile, name: str, receiver: Value | None

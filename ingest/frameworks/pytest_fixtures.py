@@ -9,7 +9,6 @@ from ingest.builder import FactsBuilder
 from ingest.frameworks import reading
 from ingest.frameworks.framework import Framework
 from ingest.frameworks.reading import Written
-from ingest.languages.python import pytest_parameters
 from ingest.resolve import entities, members
 from ingest.resolve.engine import Engine
 from ingest.resolve.files import Entity, SourceFile
@@ -17,6 +16,7 @@ from ingest.resolve.output import Output
 from ingest.resolve.values import Instance, Value, upper_bound
 
 _FIXTURE_DECORATORS = ("pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture")
+_POSITION_OF_REPLACEMENT = {"patch": 1, "object": 2}
 _FIXTURE_FILES = "pytest fixtures"
 _WRAPPERS = ("Generator", "Iterator", "AsyncGenerator", "AsyncIterator", "Awaitable")
 
@@ -33,6 +33,13 @@ class PytestFixtures(Framework):
     def shares(self, facts: FactsBuilder, mentioned: set[str]) -> Iterable[str]:
         """A project with no fixture at all is spared the search for them."""
         return (_FIXTURE_FILES,) if mentioned & {"fixture", "yield_fixture"} else ()
+
+    def injected_parameters(self, facts: FactsBuilder, function: f.Declaration) -> Iterable[str]:
+        is_filled = function.name.startswith("test") or (
+            function.decorators
+            and any(facts.expressions[call][1] == "fixture" for call in function.decorators)
+        )
+        return _left_open(facts.expressions, function) if is_filled else ()
 
     def injected(
         self, engine: Engine, file: SourceFile, name: str, receiver: Value | None
@@ -151,8 +158,23 @@ def _link_space(
                 _link(entity.id, int(output.nodes[entity.id][2]["line"]), names, scopes, output)
 
 
+def _left_open(expressions: list[f.Expression], function: f.Declaration) -> list[str]:
+    """The parameters that neither a default, `mock.patch` nor `parametrize` gives a value."""
+    mocks = 0
+    given: list[str] = []
+    for _, name, _, *operands in (expressions[call] for call in function.decorators if call):
+        arguments = [expressions[operand] for operand in operands]
+        keywords = [argument[1] for argument in arguments if argument[0] == f.KEYWORD]
+        if name in _POSITION_OF_REPLACEMENT and "new" not in keywords:
+            mocks += len(arguments) - len(keywords) <= _POSITION_OF_REPLACEMENT[name]
+        elif name == "parametrize" and arguments and "indirect" not in keywords:
+            listed = [arguments[0], *[expressions[item] for item in arguments[0][2:]]]
+            given += (n.strip() for e in listed if e[0] == f.STRING for n in e[1].split(","))
+    return [n for n in function.parameter_names[mocks : function.required] if n not in given]
+
+
 def _requested(engine: Engine, function: Entity, outer_marks: list[Written]) -> list[str]:
-    names = pytest_parameters.requested(function.file.expressions, function.declarations[0])
+    names = _left_open(function.file.expressions, function.declarations[0])
     for mark in outer_marks + reading.decorators(function):
         if mark.name == "usefixtures":
             names += [name for one in mark.arguments for name in reading.texts(engine, one)]

@@ -13,6 +13,7 @@ from ingest.locals import Outcome
 from ingest.walker import line_of
 
 _PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
+_DELETED = "<deleted>"
 _DELETED_GROUPS = ("expression_list", "tuple", "list", "parenthesized_expression")
 _TYPE_DECLARER = re.compile(rb"(?:\w++\.)*+(TypeVar|NewType)\(")
 _TYPE_EXPRESSION = re.compile(
@@ -32,8 +33,11 @@ class BindingWalker(ExpressionWalker):
         self.module_names: dict[str, list[Declaration]] = {}
         self.assigned: set[str] = set()
         """The names that the current function binds, and that are local all through it."""
-        self.deleted: set[str] = set()
-        """The module's names that `del` has removed."""
+        self.deleted: set[tuple[str, str]] = set()
+        """The space and name of what `del` has removed from the module or a class."""
+        self._deleted_space = self.space(_DELETED)  # An operand must come before its uses.
+        self.column = 0
+        """That of the statements that the module or class body always runs."""
 
     def settle_closures(self, values: Outcome, start_byte: int = 0) -> None:
         """Fix what some names are to the functions that were defined from a byte on."""
@@ -45,6 +49,7 @@ class BindingWalker(ExpressionWalker):
         """In a function or a class body, the name is a local too."""
         if not self.container:
             return self._declare_in_module(declaration)
+        self.deleted.discard((self.container, declaration.name))
         value = self.declared(declaration)
         self.named_locals.add(value)
         self.assign_local(declaration.name, value)
@@ -53,8 +58,8 @@ class BindingWalker(ExpressionWalker):
     def _declare_in_module(self, declaration: Declaration) -> Declaration:
         name = declaration.name
         self.module_names.setdefault(name, []).append(declaration)
-        if name in self.deleted:
-            self.deleted.remove(name)
+        if ("", name) in self.deleted:
+            self.deleted.remove(("", name))
             self.locals.assign(name, self.module_name(name))
         return self.declare(declaration)
 
@@ -230,7 +235,7 @@ class BindingWalker(ExpressionWalker):
 
     def on_delete_statement(self, node: Node) -> int:
         for target in node.named_children:
-            self._delete(target, is_unconditional=not node.start_point[1])
+            self._delete(target, is_unconditional=node.start_point[1] == self.column)
         return UNKNOWN
 
     def _delete(self, target: Node, is_unconditional: bool) -> None:
@@ -239,7 +244,11 @@ class BindingWalker(ExpressionWalker):
                 self._delete(item, is_unconditional)
             return
         self.visit(target)
-        key = self.text(target) if target.type == "identifier" else self.subject(target)
+        written = self.text(target)
+        if is_unconditional and not self.in_function:
+            space, _, name = f"{self.container}.{written}".lstrip(".").rpartition(".")
+            self.deleted.add((space, name))
+        key = written if target.type == "identifier" else self.subject(target)
         if isinstance(key, int):
             self.locals.assign(key, key)
         elif key and self.container and not self.in_function:
@@ -249,8 +258,15 @@ class BindingWalker(ExpressionWalker):
             # The functions defined so far may well have run already.
             self.settle_closures({key: self.module_name(key) if held is None else held})
             self.locals.assign(key, UNKNOWN)
-            if not self.container:
-                self.deleted.add(key)
+
+    def hide_deleted(self) -> None:
+        """Move them to a space that only the code which ran before `del` looks into."""
+        for one in self.declarations if self.deleted else ():
+            if (one.space, one.name) in self.deleted and (one.symbol or one.kind == f.ALIAS):
+                named = [self.declared(one)] + ([] if one.space else [self.name(one.name)])
+                one.space, one.name = _DELETED, f"{one.space}.{one.name}".lstrip(".")
+                for position in named:
+                    self.expressions[position] = (f.MEMBER, one.name, self._deleted_space)
 
     # Imports.
 

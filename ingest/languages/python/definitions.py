@@ -7,9 +7,10 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from ingest import facts as f
+from ingest import frameworks
 from ingest.facts import UNKNOWN, Declaration
 from ingest.languages.hoisting import disown_uses
-from ingest.languages.python import modules, pytest_parameters
+from ingest.languages.python import modules
 from ingest.languages.python.statements import StatementWalker
 from ingest.locals import Outcome
 from ingest.walker import summary
@@ -48,6 +49,7 @@ class PythonWalker(StatementWalker):
         self._self = UNKNOWN
         """The receiver of the methods of the class whose body is being read."""
         self._bodies: list[_Body] = []
+        self._injectors = frameworks.hooks("python", "injected_parameters")
 
     def walk(self, root: Node) -> None:
         self.shares.update(modules.file_shares(self.path, self.source))
@@ -55,11 +57,11 @@ class PythonWalker(StatementWalker):
         if b"__all__." in self.source:  # Extended by a call, it may hold anything.
             self.declare(Declaration("", "__all__", f.VARIABLE))
         self.locals.undo(0)
-        for name in self.deleted:
-            self.locals.declare(name, UNKNOWN)
-            for declaration in self.module_names.get(name, ()):
-                declaration.flags |= f.PRIVATE
+        for space, name in self.deleted:
+            if not space:
+                self.locals.declare(name, UNKNOWN)
         self._read_bodies()
+        self.hide_deleted()
         for declaration in self.declarations:
             if declaration.name.startswith("__") and not declaration.name.endswith("__"):
                 declaration.flags |= f.PRIVATE
@@ -143,7 +145,7 @@ class PythonWalker(StatementWalker):
     def on_class_definition(self, node: Node, decorated: Node | None = None) -> int:
         parts = _children_by_type(node)
         name, symbol = self._define(node, parts, decorated, "class")
-        outer = self.owner, self.container, self.in_function, self._self
+        outer = self.owner, self.container, self.in_function, self._self, self.column
         self.owner = symbol
         mark = self.locals.mark()
         declaration = Declaration(self.container, name, f.CLASS, symbol, body=symbol)
@@ -155,9 +157,10 @@ class PythonWalker(StatementWalker):
         self.container, self.in_function = symbol, False
         self._self = self.self_type(self.instance(self.declared(declaration)))
         if block := parts.get("block"):
+            self.column = block.start_point[1]
             self.visit_in_turn(block)
         self.locals.undo(mark)
-        self.owner, self.container, self.in_function, self._self = outer
+        self.owner, self.container, self.in_function, self._self, self.column = outer
         self.declare_name(declaration)
         return UNKNOWN
 
@@ -217,8 +220,9 @@ class PythonWalker(StatementWalker):
             receiver = self.add((f.CLASS_OF, "", self._self)) if takes_class else self._self
             declaration.flags = 0 if takes_class and not is_property else f.RECEIVER
         parameters = self._parameters(parts.get("parameters"), declaration, receiver)
-        if declaration.required and (name.startswith("test") or "fixture" in names):
-            pytest_parameters.inject(self, declaration, parameters, receiver)
+        for injected_parameters in self._injectors:
+            for one in injected_parameters(self, declaration):
+                parameters[one] = parameters[one] or self.add((f.INJECTED, one, receiver))
         written = parts.get("type")
         result = self.annotation(written)
         if is_method and written and self._returns_receiver(parts.get("parameters"), written):

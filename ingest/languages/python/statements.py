@@ -79,7 +79,7 @@ class StatementWalker(BindingWalker):
             item = self.element(iterable)
         target = node.child_by_field_name("left")
         name = "" if self.container else self.text(target)
-        if name in self.module_names and name not in self.deleted:
+        if name in self.module_names and ("", name) not in self.deleted:
             # In the loop, the name is the item and not what else the module calls so.
             mark = self.locals.mark()
             self.locals.declare(name, item)

@@ -4,6 +4,7 @@ A method's `bases` say what `self` can be in its block, in terms of its own rece
 variables KEPT and PRESUMED.
 """
 
+from ingest import frameworks
 from ingest.facts import Expression
 from ingest.languages.ruby import vocabulary as v
 from ingest.resolve.engine import Engine
@@ -55,8 +56,10 @@ def block_self(engine: Engine, file: SourceFile, e: Expression) -> Value | None:
                     selves.append(one)
     if selves:
         return intersection(selves)
-    is_dsl = e[1] in v.LIBRARY_DSLS and file.expressions[e[2]][0] in (v.OWN_SEND, v.SUPER_SEND)
-    return None if is_dsl and Function not in map(type, run) else presumed
+    if file.expressions[e[2]][0] not in (v.OWN_SEND, v.SUPER_SEND) or Function in map(type, run):
+        return presumed
+    libraries = frameworks.hooks("ruby", "takes_over_block")
+    return None if any(takes_over(e[1]) for takes_over in libraries) else presumed
 
 
 def _given(engine: Engine, method: Entity) -> tuple[Value | None, ...]:

@@ -80,9 +80,6 @@ _CORE_METHODS = (
 )
 CORE_METHODS = frozenset(_CORE_METHODS.split())
 
-LIBRARY_DSLS = frozenset(("factory", "on", "run_locally", "trait"))
-"""Called with no receiver, these of FactoryBot and SSHKit run a block on an object of theirs."""
-
 _YIELDING = (
     "all? any? collect count delete_if detect each each_with_index each_with_object filter "
     "filter_map find find_all flat_map group_by map map! max_by min_by none? partition reject "
