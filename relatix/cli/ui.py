@@ -39,6 +39,7 @@ def command(
     import threading
     import webbrowser
 
+    from relatix.operations.catalog import operations
     from relatix.serving.listener import address, listen, serve_http
     from relatix.serving.service import Service
     from relatix.web.app import dashboard
@@ -48,7 +49,7 @@ def command(
     with (
         listen("127.0.0.1", port) as listener,
         Workspace.open(root=root, db=db, watch=True, create=False) as workspace,
-        Service(workspace) as service,
+        Service(workspace, operations().values()) as service,
     ):
         url = f"{address(listener)}/?token={token}"
         print(url, flush=True)

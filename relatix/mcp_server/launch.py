@@ -35,7 +35,7 @@ def launch(
     logging.getLogger("relatix").setLevel(logging.DEBUG if debug else logging.WARNING)
     logging.getLogger(__name__).debug("serving %d tools", len(tools))
     # The index catches up in the background while the SDK is imported.
-    with Service(workspace) as service:
+    with Service(workspace, tools) as service:
         gc.disable()  # What imports make lives for good.
         import_sdk()
         gc.freeze()

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import math
+import threading
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Self, TypeVar
@@ -26,13 +27,17 @@ logger = logging.getLogger(__name__)
 
 _HURRIED_SECONDS = 3.0
 _POLL_SECONDS = 0.25
+_IDLE_SECONDS = 2.0
 
 
 class Service:
     """Runs operations one at a time, off the event loop, and writes in the order they came."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, operations: Iterable[Operation[Any, Any]]) -> None:
         self.workspace = workspace
+        self._preparations = [each.prepare for each in operations if each.prepare]
+        self._last_asked = -math.inf
+        self._ended = threading.Event()
         self._last_deadline = math.inf
         self._long_build_until = -math.inf
         self._thread = ThreadPoolExecutor(1, "answers")
@@ -41,9 +46,11 @@ class Service:
     def __enter__(self) -> Self:
         if self.workspace.indexer:
             self.workspace.indexer.start()
+            threading.Thread(target=self._prepare_when_idle, name="idle", daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._ended.set()
         self._thread.shutdown(cancel_futures=True)
 
     def hurry(self) -> None:
@@ -58,6 +65,7 @@ class Service:
     ) -> ResultT:
         """The operation's result. Raises `StillIndexing` rather than answer from half an index."""
         arguments = operation.parse(given)
+        self._last_asked = time.monotonic()
 
         def run() -> ResultT:
             if operation.prepare:
@@ -101,6 +109,23 @@ class Service:
         with suppress(RelatixError):
             return await self._in_thread(work)
         return await self.when_fresh(work, QUESTION_PATIENCE_SECONDS, report)
+
+    def _prepare_when_idle(self) -> None:
+        """Start the operations' slow work in the first pause, so that no question waits for it."""
+        started = time.monotonic()
+
+        def prepare() -> None:
+            self.workspace.refresh(timeout=0, since=started)
+            for preparation in self._preparations:
+                preparation(self.workspace, 0)
+
+        # The next question meets any other failure too, and reports it.
+        with suppress(Exception):
+            while self._preparations and not self._ended.wait(_IDLE_SECONDS):
+                if time.monotonic() - self._last_asked >= _IDLE_SECONDS:
+                    with suppress(StillIndexing):
+                        self._thread.submit(prepare).result()
+                        break
 
     async def _in_thread(self, work: Callable[[], ResultT]) -> ResultT:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)

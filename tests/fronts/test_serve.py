@@ -180,3 +180,13 @@ def test_the_sdk_client_calls_all_seven(project, home, mode):
     for result in asyncio.run(talk()):
         assert result.content[0].text.startswith(("Successfully", "Found 1 "))
         assert result.structured_content is None
+
+
+def test_an_idle_server_gets_ready_for_a_search(make_project, start_server):
+    root = make_project(SHOP)
+    server = start_server("relatix", "serve", cwd=root)
+    deadline = time.monotonic() + 60
+    while not any(root.glob(".relatix/index/build-*/terms-*")):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    assert "Cart.total" in server.call("search", query="total")
