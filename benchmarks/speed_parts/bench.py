@@ -48,7 +48,7 @@ class Bench:
                     self.cold_seconds[name] = cost.seconds
         return project
 
-    def compare(self, work: str, figures: dict[Tool, float], target: float, **unit) -> None:
+    def compare(self, work: str, figures: dict[Tool, float], target: float | None, **unit) -> None:
         theirs = figures[self.codegraph] if self.codegraph else None
         self.table.against_peer(work, figures[self.relatix], theirs, target, **unit)
 

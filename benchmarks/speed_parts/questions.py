@@ -7,10 +7,12 @@ from functools import partial
 from relatix.graph import Node
 from speed_parts.bench import LARGE, Bench, subjects
 from speed_parts.processes import Server, median_of, timed
+from speed_parts.table import seconds
 
 _SYMBOLS = 60
 _COMMAND_RUNS = 9
 _STARTS = 9
+_ROUNDS = 5
 
 # The work, the target, then each tool's name for it with its arguments for an id or a name.
 _CALLS = [
@@ -39,6 +41,12 @@ _CALLS = [
         ("codegraph_explore", lambda name: {"query": name}),
     ),
 ]
+_SHALLOW_IMPACT = (
+    "impact, only to codegraph's depth of 2",
+    None,
+    ("impact", lambda symbol: {"symbols": [symbol], "depth": 2}),
+    ("codegraph_impact", lambda name: {"symbol": name}),
+)
 
 
 def measure(bench: Bench) -> None:
@@ -69,11 +77,23 @@ def measure(bench: Bench) -> None:
     medians = {tool: statistics.median(times) for tool, times in starts.items()}
     bench.compare("Server start to first answer", medians, 2)
 
-    # Each symbol is asked about once for each tool, so no cache of replies can help.
-    figures = {call[0]: {} for call in _CALLS}
-    for tool in bench.tools:
-        with tool.serving(project) as server:
-            for call in _CALLS:
-                figures[call[0]][tool] = median_of(partial(ask, tool, server, call), symbols)
-    for work, target, *_ in _CALLS:
-        bench.compare(f"Over MCP: {work}", figures[work], target)
+    first_search = timed(bench.relatix.run, project, "search", symbols[0].props["name"])
+    bench.table.alone("The first `relatix search` after a full index", seconds(first_search))
+
+    def medians_of(calls) -> dict:
+        """Each server is asked about a symbol once for each tool, so no cache of replies helps."""
+        rounds = {call: {tool: [] for tool in bench.tools} for call in calls}
+        for tool in bench.tools * _ROUNDS:
+            with tool.serving(project) as server:
+                for call in calls:
+                    rounds[call][tool].append(median_of(partial(ask, tool, server, call), symbols))
+        return {
+            call: {tool: statistics.median(each) for tool, each in by_tool.items()}
+            for call, by_tool in rounds.items()
+        }
+
+    figures = medians_of(_CALLS)
+    # In servers of its own, where the deep walk has left nothing in a cache.
+    figures[_SHALLOW_IMPACT] = medians_of([*_CALLS[:2], _SHALLOW_IMPACT])[_SHALLOW_IMPACT]
+    for (work, target, *_), by_tool in figures.items():
+        bench.compare(f"Over MCP: {work}", by_tool, target)

@@ -46,6 +46,9 @@ def _index_and_ask(bench: Bench, part: str, every: int) -> float:
     row("`relatix index` with no change", seconds(bench.relatix.update(project)))
 
     symbols, hub = subjects(project, 20)
+    for command in (["search", hub.props["name"]], ["overview"]):
+        first, second = (seconds(timed(bench.relatix.run, project, *command)) for _ in range(2))
+        row(f"`relatix {command[0]}`", f"{second}; the first {first}")
     with bench.relatix.serving(project) as server:
 
         def neighbors(symbol) -> str:
@@ -54,6 +57,7 @@ def _index_and_ask(bench: Bench, part: str, every: int) -> float:
         row("first answer of a server", seconds(timed(neighbors, symbols[0])))
         questions = {
             "neighbors": neighbors,
+            "search": lambda symbol: server.call("search", query=symbol.props["name"]),
             "explain": lambda symbol: server.call("explain", symbol=symbol.id),
             "impact": lambda symbol: server.call("impact", symbols=[symbol.id]),
         }

@@ -29,14 +29,14 @@ class Table:
         return f"{target}: {'met' if met else '**missed**'}"
 
     def against_peer(
-        self, work: str, ours: float, theirs: float | None, target: float, unit=seconds
+        self, work: str, ours: float, theirs: float | None, target: float | None, unit=seconds
     ) -> None:
         """`target` is how many times less than codegraph Relatix should take."""
         if theirs is None:
             self.alone(work, unit(ours))
         else:
-            verdict = self.verdict(work, f"{target:g}x", theirs / ours >= target)
-            self.row(_PEER, work, unit(ours), unit(theirs), f"{theirs / ours:.1f}x", verdict)
+            verdict = self.verdict(work, f"{target:g}x", theirs / ours >= target) if target else ""
+            self.row(_PEER, work, unit(ours), unit(theirs), f"{theirs / ours:.2f}x", verdict)
 
     def alone(self, work: str, ours: str, ratio: str = "", verdict: str = "") -> None:
         self.row(_PEER, work, ours, "", ratio, verdict)
