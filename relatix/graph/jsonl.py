@@ -2,9 +2,9 @@
 
 import heapq
 import json
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -81,11 +81,12 @@ def import_lines(graph: Graph, lines: Iterable[str]) -> Imported:
     result = Imported()
     nodes: dict[str, tuple[int, Node]] = {}
     links: dict[tuple[str, str, str], tuple[int, Link]] = {}
-    # All is read before the batch starts, so that slow input keeps no other writer waiting.
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        with _naming_line(number):
+    number = 0
+    try:
+        # All is read before the batch starts, so that slow input keeps no other writer waiting.
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
             row = _parse(line)
             if row.origin == "index" and graph.index is not None:
                 result.skipped += 1
@@ -96,19 +97,16 @@ def import_lines(graph: Graph, lines: Iterable[str]) -> Imported:
                 links[ends] = number, _link(row, links.get(ends))
             if len(nodes) + len(links) > limits.MAX_BATCH_WRITES:
                 raise UsageError(f"more than {limits.MAX_BATCH_WRITES:,} rows; split the file")
-    rows = len(nodes) + len(links)
-    with graph.batch() as batch:
-        graph.store.expect_long_write()
-        for number, node in _drained(nodes):
-            with _naming_line(number):
+        rows = len(nodes) + len(links)
+        with graph.batch() as batch:
+            graph.store.expect_long_write()
+            for number, node in _drained(nodes):  # noqa: B007
                 result.nodes += merge_node(batch, node)
-        for number, link in _drained(links):
-            with _naming_line(number):
+            for number, link in _drained(links):  # noqa: B007
                 result.edges += merge_link(batch, link)
-            result.orphans += not (
-                _has_end(batch, link.edge.source, link.source_anchor)
-                and _has_end(batch, link.edge.target, link.target_anchor)
-            )
+                result.orphans += _is_orphan(batch, link)
+    except UsageError as failure:
+        raise RelatixError(f"line {number}: {failure}. Nothing was imported") from None
     result.unchanged = rows - result.nodes - result.edges
     return result
 
@@ -135,7 +133,9 @@ def _node(row: _NodeRow, earlier: tuple[int, Node] | None) -> Node:
     """Of two rows for one node, the first (in an export, the index's) has the last word."""
     check_name("id", row.id)
     first = earlier[1] if earlier else Node(row.id)
-    return Node(row.id, first.type or row.type or "", checked_props(row.props) | first.props)
+    return Node(
+        row.id, first.type or sys.intern(row.type or ""), checked_props(row.props) | first.props
+    )
 
 
 def _link(row: _EdgeRow, earlier: tuple[int, Link] | None) -> Link:
@@ -160,17 +160,10 @@ def _count_ids(role: str, end: str, anchor: Anchor) -> int:
     return len(ids)
 
 
-def _has_end(view: GraphView, node_id: str, anchor: Anchor) -> bool:
-    return node_id in view or any(mark.id in view for mark in anchor)
+def _is_orphan(view: GraphView, link: Link) -> bool:
+    ends = (link.edge.source, link.source_anchor), (link.edge.target, link.target_anchor)
+    return not all(end in view or any(mark.id in view for mark in anchor) for end, anchor in ends)
 
 
 def _ends(link: Link) -> tuple[str, str, str]:
     return link.edge.source, link.edge.target, link.edge.label
-
-
-@contextmanager
-def _naming_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except UsageError as failure:
-        raise RelatixError(f"line {number}: {failure}. Nothing was imported") from None

@@ -110,17 +110,20 @@ class Notes:
     def edges(self, node_id: str, outgoing: bool, orphans: bool = False) -> list[Edge]:
         """The edges at a node, with those to absent code only if `orphans` is asked for."""
         prefix = (OUT if outgoing else IN) + part(node_id) + END
-        skipped, found = len(prefix), []
-        for key, value in self.rows.scan(prefix):
+        rows, skipped, found = list(self.rows.scan(prefix)), len(prefix), []
+        if not rows:
+            return []
+        # Decoding all keys at once is several times faster than one by one.
+        texts = layout.texts_of(END.join([key[skipped:] for key, _ in rows]))
+        for (key, value), other, label in zip(rows, texts[::2], texts[1::2], strict=True):
             if value:
                 link = layout.link_in_row(key, value)
                 if self._is_in_force(link) and (orphans or not self.is_orphan(link)):
                     found.append(link.edge)
+            elif outgoing:
+                found.append(Edge(node_id, other, label))
             else:
-                other, label = layout.texts_of(key[skipped:])
-                found.append(
-                    Edge(node_id, other, label) if outgoing else Edge(other, node_id, label)
-                )
+                found.append(Edge(other, node_id, label))
         return found
 
     def adjacent(self, node_id: str, outgoing: bool) -> list[tuple[str, str]]:

@@ -73,11 +73,9 @@ class Service:
             return operation.run(self.workspace, arguments)
 
         async with self._writing:
-            if operation.may_name_code and operation.may_name_code(arguments):
-                with suppress(StillIndexing):
-                    return await self.when_fresh(run, LINKING_PATIENCE_SECONDS, report)
             if operation.effect != "read":
-                return await self._write(run, report)
+                links = bool(operation.may_name_code and operation.may_name_code(arguments))
+                return await self._write(run, links, report)
         return await self.when_fresh(run, QUESTION_PATIENCE_SECONDS, report)
 
     async def when_fresh(
@@ -99,10 +97,13 @@ class Service:
                 if report:
                     await report(str(waiting))
 
-    async def _write(self, work: Callable[[], ResultT], report: Report | None) -> ResultT:
-        if time.monotonic() > self._long_build_until:
+    async def _write(
+        self, work: Callable[[], ResultT], may_name_code: bool, report: Report | None
+    ) -> ResultT:
+        if may_name_code or time.monotonic() > self._long_build_until:
+            patience = LINKING_PATIENCE_SECONDS if may_name_code else WRITE_PATIENCE_SECONDS
             with suppress(StillIndexing):
-                return await self.when_fresh(work, WRITE_PATIENCE_SECONDS, report)
+                return await self.when_fresh(work, patience, report)
             # The writes that follow this one need not each find that out again.
             self._long_build_until = time.monotonic() + WRITE_PATIENCE_SECONDS
         # A write that fails changes nothing, and may have named a symbol that is not indexed yet.

@@ -139,5 +139,5 @@ class Snapshot(Overlay):
 
 def _drained(changes: Changes) -> Iterator[Change]:
     keys = sorted(changes)
-    yield from zip(keys, map(changes.get, keys), strict=True)
-    changes.clear()
+    yield from zip(keys, map(changes.pop, keys), strict=True)
+    changes.clear()  # Only this frees its table.
