@@ -3,21 +3,16 @@
 import asyncio
 import gc
 import logging
-import os
-import threading
-import time
 from collections.abc import Sequence
 from typing import Any
 
 from relatix.mcp_server.sdk import import_sdk
 from relatix.mcp_server.settings import Endpoint
 from relatix.operations.operation import Operation
+from relatix.serving.lifetime import end_with_parent
 from relatix.serving.service import Service
 from relatix.workspace import Workspace
 
-# Taken before the slow imports, during which the parent may already die.
-_PARENT = os.getppid()
-_PARENT_POLL_SECONDS = 0.5
 # An answer makes thousands of short-lived rows, which the default of 700 scans again and again.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -51,13 +46,5 @@ def launch(
         else:
             from relatix.mcp_server.stdio import serve_stdio
 
-            threading.Thread(target=_follow_parent, name="parent", daemon=True).start()
+            end_with_parent()  # Another process may still hold the input open.
             asyncio.run(serve_stdio(server, on_end_of_input=service.hurry))
-
-
-def _follow_parent() -> None:
-    """Stop once the client is dead, even if another process still holds the input open."""
-    while os.getppid() == _PARENT:
-        time.sleep(_PARENT_POLL_SECONDS)
-    # Nobody waits for a reply, and the stores are built to outlast a kill at any moment.
-    os._exit(0)

@@ -160,6 +160,7 @@ def _decode(line: bytes) -> types.JSONRPCMessage:
     except (ValueError, RecursionError):
         raise MalformedLine(types.PARSE_ERROR, "Parse error: the line is not JSON") from None
     request_id = data.get("id") if isinstance(data, dict) else None
+    del data  # It can be thirty times the size of the line.
     try:
         # From the bytes again, as this parser refuses lone surrogates, which no reply could hold.
         message = types.jsonrpc_message_adapter.validate_json(

@@ -6,6 +6,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from relatix.errors import RelatixError
+from relatix.serving.lifetime import end_with_parent, is_detached
 
 # Event streams never end by themselves, so a shutdown does not wait long for them.
 _SHUTDOWN_SECONDS = 1
@@ -32,7 +33,9 @@ def address(listener: socket.socket) -> str:
 
 
 def serve_http(app: ASGIApp, listener: socket.socket) -> None:
-    """Serve until interrupted or terminated."""
+    """Serve until interrupted, terminated or left behind."""
+    if not is_detached():
+        end_with_parent()
     config = uvicorn.Config(
         app,
         log_config=None,

@@ -3,10 +3,13 @@
 import asyncio
 import http.client
 import json
+import select
 import subprocess
+import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from mcp import Client
 from mcp.client.sse import sse_client
@@ -105,3 +108,21 @@ def test_any_address_but_loopback_needs_a_token(host):
     with pytest.raises(UsageError, match="bearer token"):
         choose_endpoint(None, host, None, None)
     assert choose_endpoint(None, host, None, "secret").transport == "http"
+
+
+@pytest.mark.parametrize("detached", [False, True])
+def test_a_server_ends_with_its_parent_unless_detached(tmp_path, detached):
+    hangup = "SIG_IGN" if detached else "SIG_DFL"  # As `nohup` leaves it.
+    parent = (
+        f"import subprocess, sys; from signal import *; signal(SIGHUP, {hangup}); "
+        "signal(SIGINT, SIG_DFL); subprocess.run(sys.argv[1:])"
+    )
+    command = [sys.executable, "-c", parent, "relatix", "serve", "--db", tmp_path, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.readline().startswith("Serving")
+        (server,) = psutil.Process(process.pid).children()
+        process.kill()
+        ended, _, _ = select.select([process.stderr], [], [], 2 if detached else 60)
+        if not ended:
+            server.kill()
+        assert bool(ended) != detached
