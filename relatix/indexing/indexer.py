@@ -21,7 +21,7 @@ from relatix.indexing.sources import read_source
 from relatix.indexing.turn import Progress, indexing_turn
 from relatix.indexing.watcher import Watcher
 from relatix.store import index_layout as layout
-from relatix.store.failures import StoreDamaged
+from relatix.store.failures import StoreDamaged, StoreError
 from relatix.store.index_reader import IndexReader
 from relatix.store.index_store import IndexDatabase, IndexStore
 
@@ -201,6 +201,14 @@ class Indexer:
                 self._adopt(found)
                 return
 
+        try:
+            self._write(found, full, progress)
+        except StoreError as failure:
+            # New stamps only spare the next command some reading. A full disk can do without.
+            if found is None or self._changes_answers(found) or isinstance(failure, StoreDamaged):
+                raise
+
+    def _write(self, found: Survey | None, full: bool, progress: Progress) -> None:
         self._store.prepare()
         with indexing_turn(self._store.work_lease(), progress) as progress:
             if not full and not self._is_attached():
@@ -223,10 +231,11 @@ class Indexer:
         return stored is None or stored.content_hash != read_source(str(self.root), path).hash
 
     def _is_worth_storing(self, found: Survey) -> bool:
-        if found.touched or found.removed or (found.listings and not self._stays):
-            return True
         # A server remembers new stamps by itself, and stores them with the next real change.
-        return any(
+        return self._changes_answers(found) or bool(found.listings and not self._stays)
+
+    def _changes_answers(self, found: Survey) -> bool:
+        return bool(found.touched or found.removed) or any(
             _reported(listing) != _reported(self._tree.get(folder))
             for folder, listing in found.listings.items()
         )

@@ -87,6 +87,23 @@ def test_a_full_disk_is_a_clear_error_and_the_old_index_stays(make_project, run_
     assert run_relatix("index", cwd=root).stdout.startswith("Up to date")
 
 
+def test_a_full_disk_stops_no_question_about_unchanged_code(make_project, run_relatix):
+    root = make_project({"a.py": "def f(): pass"})
+    run_relatix("index", cwd=root)
+
+    def allow_only_tiny_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000))
+
+    def show():
+        options = {"capture_output": True, "text": True, "preexec_fn": allow_only_tiny_files}
+        return subprocess.run(["relatix", "show", "f"], cwd=root, **options)
+
+    (root / "filler.bin").touch()
+    assert "a.py" in show().stdout
+    (root / "a.py").write_text("def f(): return 1")
+    assert show().stderr.startswith("Error: no space left")
+
+
 @pytest.mark.parametrize("terminal", [True, False])
 def test_only_a_terminal_gets_a_progress_bar(monkeypatch, capsys, terminal):
     monkeypatch.setattr("relatix.cli.progress._QUIET_SECONDS", 0)
