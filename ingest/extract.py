@@ -53,6 +53,7 @@ def read_source(language: Language, path: str, source: bytes) -> tuple[Facts, st
         walker.declarations,
         sorted(walker.shares),
         msgspec.Raw(pack(body)),
+        script=language.is_script(source),
     )
     # It refers to itself, and would otherwise wait for the cycle collector.
     vars(walker).clear()

@@ -182,6 +182,7 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     packed_body: msgspec.Raw
     manifest: str | None = None
     """The text of a manifest; `None` for source."""
+    script: bool = False
 
     def body(self) -> Body:
         return _decode_body(self.packed_body)

@@ -74,6 +74,10 @@ class Language:
     def is_test(self, path: str) -> bool:
         return _TEST_PATH.search(path) is not None
 
+    def is_script(self, source: bytes) -> bool:
+        """Whether a file says that it is to be run."""
+        return source.startswith(b"#!/")
+
     def manifest_shares(self, path: str, text: str) -> Iterable[str]:
         """Keys under which others find this manifest. Raise ValueError if it is malformed."""
         return ()

@@ -20,6 +20,8 @@ def node_rows(facts: Facts, body: Body) -> list[NodeRow]:
     path, language = facts.path, facts.language
     test = "true" if facts.test else "false"
     rows = [(path, "file", {"path": path, "language": language, "test": test})]
+    if facts.script:
+        rows[0][2]["script"] = "true"
     for symbol in body.symbols:
         props = {
             "name": symbol.name,

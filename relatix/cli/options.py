@@ -76,6 +76,9 @@ def ask(
     """Check the arguments before anything is opened, then answer from a fresh workspace."""
     arguments = operation.parse(given)
     with fresh_workspace(root, db) as workspace:
+        if operation.prepare:
+            with progress_bar() as progress:
+                operation.prepare(workspace, None, progress)
         return operation.run(workspace, arguments)
 
 

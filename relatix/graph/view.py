@@ -246,10 +246,10 @@ class GraphView:
         written = [node.id for node in candidates if node.props.get("name") == name]
         return sorted({*written, *(self.index.ids_named(name) if self.index else ())})
 
-    def names(self) -> Iterator[str]:
+    def names(self, prefix: str = "") -> Iterator[str]:
         """Every name that `named` knows, sorted."""
-        written = (name for name, _ in self.notes.prop_values("name"))
-        names = heapq.merge(self.index.names() if self.index else (), written)
+        written = (name for name, _ in self.notes.prop_values("name") if name.startswith(prefix))
+        names = heapq.merge(self.index.names(prefix) if self.index else (), written)
         return (name for name, _ in groupby(names))
 
     def nodes_in(self, path: str) -> list[Node]:

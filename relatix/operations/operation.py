@@ -12,6 +12,7 @@ from relatix.operations.arguments import input_schema, parse_arguments
 from relatix.operations.paging import within_ceiling
 
 if TYPE_CHECKING:
+    from relatix.indexing.turn import Progress
     from relatix.workspace import Workspace
 
 Toolset = Literal["graph", "code", "explore", "memory"]
@@ -39,8 +40,8 @@ class Operation(Generic[ArgumentsT, ResultT]):
     effect: Effect = "read"
     may_name_code: Callable[[ArgumentsT], bool] | None = None
     """For a write that would succeed on half an index, but then miss its links to code."""
-    prepare: Callable[[Workspace, float], None] | None = None
-    """Slow work that a server starts before `run`. Past the seconds given it raises
+    prepare: Callable[[Workspace, float | None, Progress | None], None] | None = None
+    """Slow work that a front starts before `run`. Past the seconds given, if any, it raises
     `StillIndexing`, and the server answers other calls before it asks again."""
 
     def parse(self, given: Mapping[str, Any]) -> ArgumentsT:

@@ -49,11 +49,11 @@ def _overview(workspace: Workspace, arguments: OverviewArguments) -> Survey:
 
 
 def _cycles(workspace: Workspace, arguments: ListArguments) -> Page[Cycle]:
-    from relatix.queries.overview.cycles import import_cycles
+    from relatix.queries.overview.cycles import cycles_in
     from relatix.queries.overview.scope import scope_of
 
     view = workspace.graph.view()
-    cycles = import_cycles(view, scope_of(view, workspace.root, arguments.path))
+    cycles = cycles_in(scope_of(view, workspace.root, arguments.path).imports())
     return paginate(
         cycles,
         lambda cycle: cycle,

@@ -12,6 +12,7 @@ from relatix.operations.paging import Cursor, Limit, Page, cursor_offset, pagina
 
 if TYPE_CHECKING:
     from relatix.graph import GraphView
+    from relatix.indexing.turn import Progress
     from relatix.workspace import Workspace
 
 DEFAULT_ROWS = 10
@@ -44,10 +45,10 @@ class Found(msgspec.Struct):
     """False if the total is a lower bound, as it is for very common words."""
 
 
-def _prepare(workspace: Workspace, patience: float) -> None:
+def _prepare(workspace: Workspace, patience: float | None, progress: Progress | None) -> None:
     from relatix.queries.search.upkeep import tables_of
 
-    tables_of(workspace.graph).prepare(workspace.graph.view(), patience)
+    tables_of(workspace.graph).prepare(workspace.graph.view(), patience, progress)
 
 
 def _run(workspace: Workspace, arguments: SearchArguments) -> Found:

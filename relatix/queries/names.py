@@ -20,6 +20,7 @@ from relatix.queries.spans import spans_in
 _LISTED_CANDIDATES = 20
 _NEAR_NAMES = 5
 _NEAR_SCORE = 75
+_COMPARED_NAMES = 50_000
 _COMPARED_NOTES = 2_000
 
 _PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?")
@@ -226,10 +227,11 @@ def _near_ids(graph: GraphView, name: str) -> list[str]:
 
     if match := _PATH_AND_LINE.fullmatch(name):
         name = match[1]
-    names = list(graph.names())
+    spellings = {name, posixpath.basename(name), _parts(name)[-1]}
+    names = _names_around(graph, spellings)
     similar = {
         found
-        for spelling in {name, posixpath.basename(name), _parts(name)[-1]}
+        for spelling in spellings
         for found, _, _ in process.extract(
             spelling, names, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_NEAR_SCORE
         )
@@ -250,6 +252,18 @@ def _near_ids(graph: GraphView, name: str) -> list[str]:
         if fuzz.ratio(name, spelling, processor=str.lower) >= _NEAR_SCORE
     )
     return sorted(ids, key=distance)[:_NEAR_NAMES]
+
+
+def _names_around(graph: GraphView, spellings: set[str]) -> list[str]:
+    """All names, or in a large graph those that start most like one of the spellings."""
+    found: dict[str, None] = {}
+    for length in (4, 2, 1, 0):
+        starts = {spelling[:length] for spelling in spellings}
+        for start in sorted(starts | {start[:1].swapcase() + start[1:] for start in starts}):
+            found |= dict.fromkeys(islice(graph.names(start), _COMPARED_NAMES))
+        if len(found) >= _COMPARED_NAMES:
+            break
+    return list(found)
 
 
 def _described(node: Node) -> str:

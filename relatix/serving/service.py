@@ -69,7 +69,7 @@ class Service:
 
         def run() -> ResultT:
             if operation.prepare:
-                operation.prepare(self.workspace, _POLL_SECONDS)
+                operation.prepare(self.workspace, _POLL_SECONDS, None)
             return operation.run(self.workspace, arguments)
 
         async with self._writing:
@@ -118,7 +118,7 @@ class Service:
         def prepare() -> None:
             self.workspace.refresh(timeout=0, since=started)
             for preparation in self._preparations:
-                preparation(self.workspace, 0)
+                preparation(self.workspace, 0, None)
 
         # The next question meets any other failure too, and reports it.
         with suppress(Exception):

@@ -27,6 +27,7 @@ STATE = b"Z"  # -> State
 
 DIGEST = b"d"  # path -> hash of the file's resolved rows
 GRAPH_PROBLEM = b"e"  # path -> Problem met while resolving it
+SUMMARY = b"g"  # path -> FileSummary
 INCOMING = b"i"  # target, path -> links from that file to a node of another
 OWNED = b"k"  # path -> Owned
 LOOKUPS = b"l"  # path -> what its resolution looked up
@@ -47,6 +48,7 @@ UnresolvedCall = tuple[str, str, str]
 """The caller's id, the lines, and the caller's type."""
 
 encode = msgspec.msgpack.Encoder().encode
+_ids = msgspec.msgpack.Decoder(list[str]).decode
 _NONE = msgspec.Raw(encode([]))
 
 
@@ -58,6 +60,18 @@ class NodeRecord(msgspec.Struct, array_like=True, gc=False):
     outgoing: msgspec.Raw = _NONE
     incoming: msgspec.Raw = _NONE
     unresolved: msgspec.Raw = _NONE
+
+
+class FileSummary(msgspec.Struct, array_like=True, gc=False):
+    """All that a question about the whole project needs of a file, in one row."""
+
+    props: dict[str, str]
+    symbols: int
+    packed_targets: dict[str, msgspec.Raw]
+
+    def targets(self, label: str) -> list[str]:
+        """The nodes of other files, and the shared ones, to which it has an edge of that label."""
+        return _ids(self.packed_targets[label]) if label in self.packed_targets else []
 
 
 class Source(msgspec.Struct, array_like=True, gc=False):
@@ -153,6 +167,7 @@ def graph_rows(
             by_name[title].append(node_id)
 
     labels = []
+    targets: defaultdict[str, dict[str, None]] = defaultdict(dict)
     incoming, record_of = runs[INCOMING], records.get
     for source, target, label, lines in graph.edges:
         source_record, target_record = record_of(source), record_of(target)
@@ -164,8 +179,11 @@ def graph_rows(
             source_record[2].append((target, label, lines, target_type))
             source_type = source_record[0]
             labels.append(label)
-        links = target_record[3] if target_record else incoming[target]
-        links.append((source, label, lines, source_type))
+        if target_record:
+            target_record[3].append((source, label, lines, source_type))
+        else:
+            incoming[target].append((source, label, lines, source_type))
+            targets[label][target] = None
 
     for source, target, label, lines in graph.possible:
         runs[POSSIBLE_OUTGOING][source].append((target, label, lines, ""))
@@ -178,6 +196,9 @@ def graph_rows(
         if caller_record:
             caller_record[4].append((name, lines))
 
+    if file := record_of(path):
+        by_label = {label: list(ids) for label, ids in targets.items()}
+        rows[key(SUMMARY, path)] = encode((file[1], len(records) - 1, by_label))
     for node_id, record in records.items():
         rows[NODE + node_id.encode()] = encode(record)
     for table, run in runs.items():

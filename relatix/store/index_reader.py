@@ -26,6 +26,7 @@ _pairs = Decoder(list[tuple[str, str]]).decode
 _unresolved = Decoder(list[UnresolvedCall]).decode
 _number = Decoder(int).decode
 _source = Decoder(layout.Source).decode
+_summary = Decoder(layout.FileSummary).decode
 _problem = Decoder(Problem).decode
 _state = Decoder(layout.State).decode
 
@@ -131,19 +132,9 @@ class IndexReader(Rows):
         """The file's node, then its symbols sorted by id."""
         return [_node_row(*row) for row in self._rows_in(path)]
 
-    def edges_in(self, path: str) -> list[EdgeRow]:
-        """The edges that the file gives to its own nodes as sources."""
-        return [
-            (source, target, label, lines)
-            for row_key, value in self._rows_in(path)
-            for source in [row_key[1:].decode()]
-            for target, label, lines, _ in _links(_record(value).outgoing)
-        ]
-
-    def links_into(self, path: str) -> Iterator[tuple[str, list[Link]]]:
-        """Each symbol of the file with the links to it that one other file gives, in one pass."""
-        for row_key, value in self.scan(key(layout.INCOMING, f"{path}::")):
-            yield subject_of(row_key), _links(value)
+    def summaries(self) -> dict[str, layout.FileSummary]:
+        """By path, sorted."""
+        return {row[1:].decode(): _summary(value) for row, value in self.scan(layout.SUMMARY)}
 
     def all_nodes(self) -> Iterator[NodeRow]:
         own = (_node_row(*row) for row in self.scan(layout.NODE))
@@ -174,6 +165,10 @@ class IndexReader(Rows):
     def graph_digests(self) -> dict[str, int]:
         """For each file, a number that changes whenever its nodes or edges do."""
         return {row_key[1:].decode(): _number(value) for row_key, value in self.scan(layout.DIGEST)}
+
+    def graph_digest(self, path: str) -> int | None:
+        value = self.get(key(layout.DIGEST, path))
+        return _number(value) if value else None
 
     def source(self, path: str) -> layout.Source | None:
         value = self.get(key(layout.SOURCE, path))

@@ -77,6 +77,13 @@ def test_commands_belong_to_the_package_that_declares_them(open_project):
     assert found == [("api/cli.py::run", "command api"), ("web/cli.js", "command web")]
 
 
+def test_a_script_is_an_entry_point_unless_it_is_imported(open_project):
+    guard = "\nif __name__ == '__main__':\n    pass\n"
+    files = {"a.py": f"import b{guard}", "b.py": guard, "c.sh": "#!/bin/sh\n", "d.py": ""}
+    found = open_project(files).ask(OVERVIEW).entry_points
+    assert [(entry.id, entry.kind) for entry in found] == [("a.py", "script"), ("c.sh", "script")]
+
+
 def test_a_component_called_main_is_no_entry_point(open_project):
     project = open_project({"Main.tsx": "export function Main() { return <nav/>; }"})
     assert project.ask(OVERVIEW).entry_points == []

@@ -7,7 +7,7 @@ from relatix.errors import UsageError
 from relatix.graph import Graph
 from relatix.indexing.indexer import StillIndexing
 from relatix.operations.search import SEARCH, SearchArguments
-from relatix.queries.search.table import update
+from relatix.queries.search.table import Weighed, update
 from relatix.queries.search.upkeep import tables_of
 from relatix.store.memory import MemoryRows
 from relatix.store.rows import Overlay
@@ -92,7 +92,12 @@ def test_updated_rows_equal_a_first_build():
     files, updated = {}, Overlay(MemoryRows())
 
     def take(rows, groups):
-        update(rows, groups, {path: hash(str(files[path])) for path in files}, files.__getitem__)
+        weighed = Weighed()
+        for path in groups:
+            weighed.add(
+                path, hash(str(files[path])) if path in files else None, files.get(path, [])
+            )
+        update(rows, weighed)
         return {key: value for key, value in rows.changes.items() if value and key != b"D"}
 
     for _ in range(60):
@@ -106,10 +111,24 @@ def test_updated_rows_equal_a_first_build():
 
 def test_a_server_is_not_held_up_while_the_table_is_built(shop):
     with tables_of(shop.graph).lock, pytest.raises(StillIndexing):
-        SEARCH.prepare(shop.workspace, 0.01)
-    SEARCH.prepare(shop.workspace, 60)
+        SEARCH.prepare(shop.workspace, 0.01, None)
+    SEARCH.prepare(shop.workspace, 60, None)
     assert any(shop.graph.view().index.folder.glob("terms-*"))
     assert shop.ask(SEARCH, query="rate").results.rows[0].name == "rate"
+
+
+def test_workers_build_the_same_table_in_several_writes(open_project, monkeypatch):
+    files = {f"m{n}.py": f"def load_{n}(cart): pass\ndef save_{n % 7}(): pass" for n in range(60)}
+
+    def table_of(project):
+        (table,) = tables_of(project.graph).current(project.graph.view())
+        return table.size, table.digests(), {t: table.postings(t) for t in table.vocabulary()}
+
+    in_process = table_of(open_project(files))
+    monkeypatch.setattr("relatix.queries.search.building._FILES_WORTH_WORKERS", 1)
+    monkeypatch.setattr("relatix.queries.search.building._NODES_IN_A_WRITE", 1)
+    assert table_of(open_project(files)) == in_process
+    assert in_process[0] == 180
 
 
 def test_a_damaged_table_is_built_again(make_project, shop_files, run_relatix):

@@ -36,6 +36,9 @@ class Python(Language):
         # Inside a package, `test/` is often a product's own tooling, as `django.test` is.
         return super().is_test(path.replace("/test/", "/", 1) if _PACKAGED.match(path) else path)
 
+    def is_script(self, source: bytes) -> bool:
+        return super().is_script(source) or b"\nif __name__ ==" in source
+
     def manifest_shares(self, path: str, text: str) -> Iterable[str]:
         return modules.manifest_shares(path, text)
 

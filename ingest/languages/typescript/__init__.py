@@ -40,6 +40,9 @@ class TypeScript(Language):
     def is_test(self, path: str) -> bool:
         return super().is_test(path) or _TEST_PATH.search(path) is not None
 
+    def is_script(self, source: bytes) -> bool:
+        return super().is_script(source) or b"require.main ===" in source
+
     def manifest_shares(self, path: str, text: str) -> Iterable[str]:
         return manifests.manifest_shares(path, text)
 

@@ -5,9 +5,6 @@ from collections.abc import Collection, Mapping
 
 import msgspec
 
-from relatix.graph import GraphView
-from relatix.queries.overview.scope import Scope
-
 Links = Mapping[str, Collection[str]]
 
 
@@ -15,10 +12,6 @@ class Cycle(msgspec.Struct):
     members: list[str]
     example: list[str]
     """A shortest way round from the first member, which ends where it starts."""
-
-
-def import_cycles(view: GraphView, scope: Scope) -> list[Cycle]:
-    return cycles_in({file: view.adjacent(file, "out", "imports") for file in scope.files})
 
 
 def cycles_in(links: Links) -> list[Cycle]:

@@ -36,7 +36,7 @@ def entry_points(view: GraphView, root: Path | None, scope: Scope) -> list[Entry
         *_declared_commands(view, root),
         *((node_id, "main") for node_id in mains if _is_main(view, node_id)),
         *((node_id, "route") for node_id in index.ids_of_type("route")),
-        *((file, "script") for file in scope.files if _is_script(view, root, file)),
+        *((file, "script") for file in scope.files if _is_script(view, scope, file)),
     ]
     found: dict[str, EntryPoint] = {}
     started = set()
@@ -66,12 +66,9 @@ def _with_routes_counted(entries: list[EntryPoint]) -> list[EntryPoint]:
     return [*(entry for entry in entries if entry.kind != "route"), *summed]
 
 
-def _is_script(view: GraphView, root: Path, file: str) -> bool:
-    """Nothing imports it, and it says that it is to be run."""
-    if view.adjacent(file, "in", "imports"):
-        return False
-    data = read_inside(root, file) or b""
-    return data.startswith(b"#!/") or b"\nif __name__ ==" in data or b"require.main ===" in data
+def _is_script(view: GraphView, scope: Scope, file: str) -> bool:
+    """It says that it is to be run, and nothing imports it."""
+    return "script" in scope.summaries[file].props and not view.adjacent(file, "in", "imports")
 
 
 def _declared_commands(view: GraphView, root: Path) -> Iterator[tuple[str, str]]:

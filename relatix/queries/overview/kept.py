@@ -1,4 +1,4 @@
-"""A survey reads every file in its scope, so it is kept beside the index until anything changes."""
+"""A survey reads a row for every file, so it is kept beside the index until anything changes."""
 
 from xxhash import xxh3_64_hexdigest
 
@@ -17,7 +17,7 @@ def kept_survey(workspace: Workspace, path: str | None) -> Survey:
     if not index or not index.folder:
         return survey(view, root, scope_of(view, root, path))
     file = index.folder / _FOLDER / xxh3_64_hexdigest(ascii(path).encode())
-    # By writes: an edit to a manifest's commands or to a shebang leaves the graph's version alone.
+    # By writes: an edit to a manifest's commands leaves the graph's version alone.
     state = ascii((index.state.writes, workspace.notes_folder, notes.version, notes.counts()))
     kept = read_derived(file, tuple[str, Survey])
     if kept and kept[0] == state:

@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 import msgspec
 
 from relatix.graph import GraphView
+from relatix.queries.links import file_of
 from relatix.queries.overview.scope import Scope
 from relatix.queries.services import Services
+from relatix.store.index_layout import FileSummary
 
 
 class Service(msgspec.Struct):
@@ -20,9 +22,9 @@ class Service(msgspec.Struct):
 
 def service_map(view: GraphView, scope: Scope) -> list[Service]:
     services = Services(view)
-    files: defaultdict[str, list[str]] = defaultdict(list)
+    files: defaultdict[str, dict[str, FileSummary]] = defaultdict(dict)
     for file in scope.files if services else ():
-        files[services.holding(file)].append(file)
+        files[services.holding(file)][file] = scope.summaries[file]
     routes = view.index.ids_of_type("route") if view.index and services else ()
     route_counts = Counter(map(services.holding, routes))
     found = []
@@ -43,22 +45,31 @@ def _between_services(view: GraphView, services: Services, known: list[Service])
         Service(node.id, "", 0, 0, uses)
         for node in view.nodes(sorted(touching))
         if node and node.origin == "notes" and node.type != "service"
-        if (uses := _uses(view, services, node.id, []))
+        if (uses := _uses(view, services, node.id, {}))
     ]
 
 
-def _uses(view: GraphView, services: Services, user: str, files: list[str]) -> dict[str, list[str]]:
+def _uses(
+    view: GraphView, services: Services, user: str, files: dict[str, FileSummary]
+) -> dict[str, list[str]]:
     links = list(view.edges(user, "out"))
-    links += (link.edge for file in files for link in view.notes.links_under(f"{file}::"))
-    links += (edge for file in files for edge in view.edges(file, "out") if edge.origin == "notes")
-    # An edge with that prop is a fact that a memory states.
-    edges = {(edge.target, edge.label) for edge in links if "memory" not in edge.props}
-    if view.index:
-        edges.update(edge[1:3] for file in files for edge in view.index.edges_in(file))
+    if view.notes.edge_count():
+        for file in files:
+            links += (link.edge for link in view.notes.links_under(f"{file}::"))
+            links += (edge for edge in view.edges(file, "out") if edge.origin == "notes")
     uses = defaultdict(set)
-    for target, label in edges:
-        indexed = view.index and view.index.node_type(target) not in (None, "service")
-        other = services.holding(target) if indexed else target
-        if other and other != user and not other.startswith("memory:"):
+    # An edge with that prop is a fact that a memory states.
+    for edge in (edge for edge in links if "memory" not in edge.props):
+        indexed = view.index and view.index.node_type(edge.target) not in (None, "service")
+        uses[services.holding(edge.target) if indexed else edge.target].add(edge.label)
+    reached: defaultdict[str, set[str]] = defaultdict(set)
+    for summary in files.values() if len(services.nodes) > 1 else ():
+        for label in summary.packed_targets:
+            reached[label].update(summary.targets(label))
+    for label, targets in reached.items():
+        for other in map(services.holding, set(map(file_of, targets))):
             uses[other].add(label)
-    return {other: sorted(uses[other]) for other in sorted(uses)}
+    others = (
+        other for other in uses if other not in ("", user) and not other.startswith("memory:")
+    )
+    return {other: sorted(uses[other]) for other in sorted(others)}

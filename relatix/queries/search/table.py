@@ -8,7 +8,9 @@ The rows depend only on the nodes, never on the order in which they came.
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from msgspec.msgpack import Decoder, encode
@@ -35,6 +37,8 @@ class Document(NamedTuple):
     weights: dict[str, int]
 
 
+_Postings = Mapping[str, "array[int]"]
+_no_postings = partial(array, "Q")
 _document = Decoder(Document).decode
 _digests = Decoder(dict[str, int]).decode
 _words = Decoder(list[str]).decode
@@ -68,51 +72,71 @@ class TermTable:
         return sorted({group for group, _ in self.digests().items() ^ digests.items()})
 
 
-def update(
-    rows: Overlay,
-    groups: Iterable[str],
-    digests: dict[str, int],
-    nodes_of: Callable[[str], Sequence[NodeRow]],
-) -> None:
-    """Put the current nodes of `groups` in place of their earlier ones."""
-    table = TermTable(rows)
-    taken, size = table.digests(), table.size
-    added: defaultdict[str, list[int]] = defaultdict(list)
-    removed: defaultdict[str, list[int]] = defaultdict(list)
-    for group in groups:
-        group_row = _GROUP + group.encode()
-        old = {key: table.document(key) for key in array("Q", rows.get(group_row) or b"")}
-        nodes = nodes_of(group) if group in digests else ()
-        new = {key_of(weighed[0]): Document(*weighed) for weighed in weigh_file(nodes)}
-        for key in old.keys() | new.keys():
-            before, after = old.get(key), new.get(key)
-            if before != after:
-                _post(removed, key, before)
-                _post(added, key, after)
-                rows.changes[_document_row(key)] = encode(after) if after else None
-        rows.changes[group_row] = array("Q", new).tobytes() or None
-        size += len(new) - len(old)
-        if group in digests:
-            taken[group] = digests[group]
-        else:
-            taken.pop(group, None)
+class Weighed:
+    """Groups of nodes as the table stores them. Making these is most of the work of a build."""
 
+    def __init__(self) -> None:
+        self.digests: dict[str, int | None] = {}
+        """`None` for a group that is gone."""
+        self.documents: dict[str, dict[int, bytes]] = {}
+        self.postings: defaultdict[str, array[int]] = defaultdict(_no_postings)
+        self.size = 0
+
+    def add(self, group: str, digest: int | None, nodes: Sequence[NodeRow]) -> None:
+        self.digests[group] = digest
+        documents = self.documents[group] = {}
+        for document in weigh_file(nodes):
+            key = key_of(document[0])
+            documents[key] = encode(document)
+            _post(self.postings, key, document[1])
+        self.size += len(documents)
+
+    def absorb(self, other: "Weighed") -> None:
+        self.digests |= other.digests
+        self.documents |= other.documents
+        for term, postings in other.postings.items():
+            self.postings[term] += postings
+        self.size += other.size
+
+
+def update(rows: Overlay, weighed: Weighed) -> None:
+    """Put the groups in place of their earlier selves."""
+    table = TermTable(rows)
+    size = table.size + weighed.size
+    removed: defaultdict[str, array[int]] = defaultdict(_no_postings)
+    for group, documents in weighed.documents.items():
+        group_row = _GROUP + group.encode()
+        for key in array("Q", rows.get(group_row) or b""):
+            if earlier := table.document(key):
+                _post(removed, key, earlier.weights)
+            rows.changes[_document_row(key)] = None
+            size -= 1
+        rows.changes.update(zip(map(_document_row, documents), documents.values(), strict=True))
+        rows.changes[group_row] = array("Q", documents).tobytes() or None
+
+    _update_postings(rows, table, removed, weighed.postings)
+    digests = table.digests() | weighed.digests
+    rows.changes[_DIGESTS] = encode({group: d for group, d in digests.items() if d is not None})
+    rows.changes[_SIZE] = b"%d" % size
+
+
+def _update_postings(rows: Overlay, table: TermTable, removed: _Postings, added: _Postings) -> None:
     toggled = set()
-    for term in added.keys() | removed.keys():
+    for term in removed.keys() | added.keys():
+        leaving, coming = set(removed.get(term, ())), added.get(term, ())
+        if leaving and leaving == set(coming):  # Most edits change few of a file's terms.
+            continue
         earlier = table.postings(term)
-        postings = [*set(earlier).difference(removed.get(term, ())), *added.get(term, ())]
-        packed = array("Q", sorted(postings, reverse=True)).tobytes()
-        rows.changes[_TERM + term.encode()] = packed or None
+        postings = sorted([*filterfalse(leaving.__contains__, earlier), *coming], reverse=True)
+        rows.changes[_TERM + term.encode()] = array("Q", postings).tobytes() or None
         if bool(earlier) != bool(postings):
             toggled.add(term)
     if toggled:
         rows.changes[_VOCABULARY] = encode(sorted(toggled.symmetric_difference(table.vocabulary())))
-    rows.changes[_DIGESTS] = encode(taken)
-    rows.changes[_SIZE] = b"%d" % size
 
 
-def _post(postings: defaultdict[str, list[int]], key: int, document: Document | None) -> None:
-    for term, weight in document.weights.items() if document else ():
+def _post(postings: _Postings, key: int, weights: dict[str, int]) -> None:
+    for term, weight in weights.items():
         postings[term].append(weight << WEIGHT_SHIFT | key)
 
 

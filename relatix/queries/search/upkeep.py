@@ -1,28 +1,25 @@
 """Keep the term tables in step with the graph, paying only when someone searches.
 
-The index's table is stored beside the index, built by the first search and then updated for the
+The index's table is stored beside the index, built on first need and then updated for the
 files whose digests moved. The notes' table lives in memory, because notes may have no disk.
 """
 
 import shutil
 import threading
 import weakref
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import suppress
 
 from ingest.results import NodeRow
 from relatix.errors import RelatixError
 from relatix.graph import Graph, GraphView
 from relatix.indexing.indexer import StillIndexing
-from relatix.queries.search.table import TermTable, update
-from relatix.store.disk import DiskStore
-from relatix.store.index_reader import IndexReader
+from relatix.indexing.turn import Progress
+from relatix.queries.search.building import current_table
+from relatix.queries.search.table import TermTable, Weighed, update
 from relatix.store.memory import MemoryStore
 
 _FOLDER = "terms-1"
 """Raise the number whenever words are split, stemmed or weighed differently."""
-_FILES_A_BATCH = 4000
-"""Bounds the memory of a first build, and the time for which it holds the lease."""
 
 
 class TermTables:
@@ -35,12 +32,14 @@ class TermTables:
         self._builder: threading.Thread | None = None
         self._prepared = ""
 
-    def prepare(self, view: GraphView, patience: float) -> None:
+    def prepare(self, view: GraphView, patience: float | None, progress: Progress | None) -> None:
         """Build the index's table in the background, so that a server can answer meanwhile."""
         builder = self._builder
         if view.index and view.index.version != self._prepared and not builder:
             self._prepared = view.index.version
-            builder = threading.Thread(target=self._build, args=[view], name="terms", daemon=True)
+            builder = threading.Thread(
+                target=self._build, args=[view, progress], name="terms", daemon=True
+            )
             self._builder = builder
             builder.start()
         if builder:
@@ -49,18 +48,19 @@ class TermTables:
                 raise StillIndexing("still building the table for search; ask again in a moment")
             self._builder = None
 
-    def _build(self, view: GraphView) -> None:
+    def _build(self, view: GraphView, progress: Progress | None) -> None:
         # The search that follows meets the same failure, and mends or reports it.
         with self.lock, suppress(RelatixError, OSError):
-            self.current(view)
+            self.current(view, progress)
 
-    def current(self, view: GraphView) -> list[TermTable]:
+    def current(self, view: GraphView, progress: Progress | None = None) -> list[TermTable]:
         if self._version("notes") != view.notes.version:
             self._current["notes"] = (view.notes.version, self._notes_table(view))
         index = view.index
         if index and index.folder and self._version("index") != (index.folder, index.version):
             version = (index.folder, index.version)
-            self._current["index"] = (version, _index_table(index, index.folder / _FOLDER))
+            table = current_table(index, index.folder / _FOLDER, progress or (lambda *_: None))
+            self._current["index"] = (version, table)
         return [table for _, table in self._current.values() if table.size]
 
     def discard(self, view: GraphView) -> None:
@@ -81,7 +81,10 @@ class TermTables:
         digests = {key: hash((row[1], *row[2].items())) for key, row in nodes.items()}
         self._current.pop("notes", None)
         with self._notes.transaction() as rows:
-            update(rows, TermTable(rows).outdated(digests), digests, lambda key: [nodes[key]])
+            weighed = Weighed()
+            for key in TermTable(rows).outdated(digests):
+                weighed.add(key, digests.get(key), [nodes[key]] if key in nodes else [])
+            update(rows, weighed)
         return TermTable(self._notes.snapshot())
 
 
@@ -90,16 +93,3 @@ _tables: weakref.WeakKeyDictionary[Graph, TermTables] = weakref.WeakKeyDictionar
 
 def tables_of(graph: Graph) -> TermTables:
     return _tables.get(graph) or _tables.setdefault(graph, TermTables())
-
-
-def _index_table(index: IndexReader, folder: Path) -> TermTable:
-    digests = index.graph_digests()
-    with closing(DiskStore(folder)) as store:
-        outdated = TermTable(store.snapshot()).outdated(digests)
-        for start in range(0, len(outdated), _FILES_A_BATCH):
-            with store.transaction() as rows:
-                # Another process may have done the work while this one waited for the lease.
-                still = set(TermTable(rows).outdated(digests))
-                batch = still.intersection(outdated[start : start + _FILES_A_BATCH])
-                update(rows, sorted(batch), digests, index.nodes_in)
-        return TermTable(store.snapshot())
