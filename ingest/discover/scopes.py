@@ -25,8 +25,16 @@ class Start(NamedTuple):
 
 
 def at_root(root: str) -> Start:
-    """A checkout that ignores the root has no say in it."""
     checkout = git.enclosing_checkout(root)
+    start = _within(checkout, root)
+    for folder in Path(root).parents:
+        if checkout is None or Path(checkout) in folder.parents:  # It may yet become a checkout.
+            start.witnesses.update(_stamps(str(folder), [".git"]))
+    return start
+
+
+def _within(checkout: str | None, root: str) -> Start:
+    """A checkout that ignores the root has no say in it."""
     if checkout is None:
         return _start(Rules(), root, None)
     rules, _, witnesses = _start(Rules(), checkout, checkout)

@@ -7,7 +7,7 @@ from ingest.catalog import classify
 from ingest.discover import git
 from ingest.discover.rules import OWN_RULES, RULE_FILES, Rules
 from ingest.discover.scopes import ENVIRONMENT_MARKERS, NEVER_LISTED, with_files
-from ingest.listing import Tracked, is_text, stamp_at
+from ingest.listing import ABSENT, Tracked, is_text, stamp_at
 
 
 def hidden_but_tracked(
@@ -27,10 +27,12 @@ def hidden_but_tracked(
         if os.path.basename(path) in NEVER_LISTED or outer.hide_even_if_tracked(path, True):
             return None
         inner = outer.inside(path)
-        if inner.hidden:
+        markers = {folder + name: stamp_at(f"{path}/{name}") for name in ENVIRONMENT_MARKERS}
+        if inner.hidden:  # Elsewhere, the folder's own listing keeps these.
             witnesses[folder + OWN_RULES] = stamp_at(f"{path}/{OWN_RULES}")
-            if any(os.path.exists(f"{path}/{marker}") for marker in ENVIRONMENT_MARKERS):
-                return None
+            witnesses.update(markers)
+        if set(markers.values()) != {ABSENT}:
+            return None
         return with_files(inner, path, RULE_FILES)
 
     def rules_for(file: str) -> Rules | None:

@@ -48,7 +48,11 @@ class Found(msgspec.Struct):
 def _prepare(workspace: Workspace, patience: float | None, progress: Progress | None) -> None:
     from relatix.queries.search.upkeep import tables_of
 
-    tables_of(workspace.graph).prepare(workspace.graph.view(), patience, progress)
+    tables, view = tables_of(workspace.graph), workspace.graph.view()
+    tables.prepare(view, patience, progress)
+    if not tables.is_ready(view):
+        workspace.refresh(progress, patience)
+        tables.prepare(view, patience, progress)
 
 
 def _run(workspace: Workspace, arguments: SearchArguments) -> Found:

@@ -259,7 +259,8 @@ def _names_around(graph: GraphView, spellings: set[str]) -> list[str]:
     found: dict[str, None] = {}
     for length in (4, 2, 1, 0):
         starts = {spelling[:length] for spelling in spellings}
-        for start in sorted(starts | {start[:1].swapcase() + start[1:] for start in starts}):
+        cased = {case(start) for start in starts for case in (str.lower, str.upper, str.capitalize)}
+        for start in sorted(starts | cased):
             found |= dict.fromkeys(islice(graph.names(start), _COMPARED_NAMES))
         if len(found) >= _COMPARED_NAMES:
             break

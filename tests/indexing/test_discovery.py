@@ -74,6 +74,18 @@ def test_environments_and_packages_are_left_out_even_outside_git(make_project):
     assert project.files() == ["env/a.py"]
 
 
+@pytest.mark.parametrize("rule", ["lib/", "env/"])
+def test_a_committed_environment_is_left_out_whatever_is_ignored(make_project, write_files, rule):
+    root = make_project(dict.fromkeys(["env/pyvenv.cfg", "env/lib/a.py"], ""), repository=True)
+    write_files(root, {".gitignore": rule})
+    project = Surveyed(root)
+    assert project.files() == []
+    (root / "env/pyvenv.cfg").unlink()
+    assert project.files() == ["env/lib/a.py"]
+    (root / "env/pyvenv.cfg").touch()
+    assert project.files() == []
+
+
 def test_submodules_are_in_and_nested_worktrees_out(make_project, git):
     library = make_project({"lib.py": ""}, repository=True)
     root = make_project({"a.py": ""}, repository=True)
@@ -117,6 +129,14 @@ def test_a_root_inside_a_repository_obeys_it_unless_ignored_by_it(make_project, 
     assert files(outer / "third") == ["b_pb2.py"]
     write_files(outer, {".gitignore": "a.py\n"})
     assert project.files() == ["a_pb2.py"]
+
+
+def test_a_repository_that_appears_above_the_root_is_obeyed(make_project, git):
+    outer = make_project({".gitignore": "b.py\n", "app/a.py": "", "app/b.py": ""})
+    project = Surveyed(outer / "app")
+    assert project.files() == ["a.py", "b.py"]
+    git(outer, "init", "-q")
+    assert project.files() == ["a.py"]
 
 
 def test_links_loops_and_pipes_do_no_harm(make_project):

@@ -117,6 +117,17 @@ def test_a_server_is_not_held_up_while_the_table_is_built(shop):
     assert shop.ask(SEARCH, query="rate").results.rows[0].name == "rate"
 
 
+def test_nor_by_a_table_for_an_index_that_changed_meanwhile(shop):
+    tables = tables_of(shop.graph)
+    with tables.lock, pytest.raises(StillIndexing):
+        SEARCH.prepare(shop.workspace, 0, None)
+    tables._builder.join()
+    shop.workspace.refresh(full=True)
+    with tables.lock, pytest.raises(StillIndexing):
+        SEARCH.prepare(shop.workspace, 0.01, None)
+    assert ids(shop, "levies") == ["shop/tax.py::rate"]
+
+
 def test_workers_build_the_same_table_in_several_writes(open_project, monkeypatch):
     files = {f"m{n}.py": f"def load_{n}(cart): pass\ndef save_{n % 7}(): pass" for n in range(60)}
 
@@ -129,6 +140,35 @@ def test_workers_build_the_same_table_in_several_writes(open_project, monkeypatc
     monkeypatch.setattr("relatix.queries.search.building._NODES_IN_A_WRITE", 1)
     assert table_of(open_project(files)) == in_process
     assert in_process[0] == 180
+
+
+@pytest.mark.parametrize("files_worth_workers", [1, 300])
+def test_a_full_build_elsewhere_does_not_fail_a_search(shop, monkeypatch, files_worth_workers):
+    monkeypatch.setattr("relatix.queries.search.building._FILES_WORTH_WORKERS", files_worth_workers)
+    with Workspace.open(root=shop.root) as other:
+        other.refresh(full=True)
+    SEARCH.prepare(shop.workspace, None, None)
+    found = SEARCH.run(shop.workspace, SearchArguments("levies"))
+    assert [hit.id for hit in found.results.rows] == ["shop/tax.py::rate"]
+
+
+@pytest.mark.parametrize("files_worth_workers", [1, 300])
+def test_damage_that_only_the_build_meets_heals(make_project, monkeypatch, files_worth_workers):
+    monkeypatch.setattr("relatix.queries.search.building._FILES_WORTH_WORKERS", files_worth_workers)
+    source = "".join(f"def function_{number}(): pass\n" for number in range(2000))
+    root = make_project({"a.py": source, "b.py": 'def load():\n    "Zebra."'})
+    with Workspace.open(root=root) as workspace:
+        workspace.refresh()
+    largest = max(root.glob(".relatix/index/*/rocks/*.sst"), key=lambda path: path.stat().st_size)
+    with largest.open("r+b") as table:
+        table.seek(largest.stat().st_size * 2 // 3)
+        table.write(b"\xff" * 30)
+    with Workspace.open(root=root) as workspace:
+        assert not workspace.refresh().rebuilt
+        SEARCH.prepare(workspace, None, None)
+        found = SEARCH.run(workspace, SearchArguments("zebra"))
+        assert [hit.id for hit in found.results.rows] == ["b.py::load"]
+        assert workspace.refresh().rebuilt
 
 
 def test_a_damaged_table_is_built_again(make_project, shop_files, run_relatix):

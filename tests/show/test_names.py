@@ -78,6 +78,20 @@ def test_hash_signs_in_names(text, expected):
     assert [node.id.removeprefix("a.js::") for node in match_name(graph, text)] == expected
 
 
+@pytest.mark.parametrize(
+    "text", ["parse_haeder", "Parse_header", "http.parse_heder", "PARSE_HEADR"]
+)
+def test_past_the_bound_names_that_start_alike_are_suggested(monkeypatch, text):
+    monkeypatch.setattr("relatix.queries.names._COMPARED_NAMES", 10)
+    graph = Graph()
+    others = [f"{start}{n}" for start in ("a", "A", "pa", "Pa", "PA") for n in range(20)]
+    for number, name in enumerate([*others, "parse_header"]):
+        graph.add_node(f"n{number}", "thing", {"name": name})
+    with pytest.raises(UnknownName) as unknown:
+        resolve_name(graph, text)
+    assert unknown.value.near == ["n100"]
+
+
 def test_notes_are_suggested_by_id():
     graph = Graph()
     graph.add_node("service:billing", "service")

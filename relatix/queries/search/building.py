@@ -7,6 +7,7 @@ from pathlib import Path
 from relatix.indexing.turn import Progress, indexing_turn
 from relatix.queries.search.table import TermTable, Weighed, update
 from relatix.store.disk import DiskStore
+from relatix.store.failures import StoreDamaged
 from relatix.store.index_reader import IndexReader
 from relatix.store.index_store import open_snapshot
 from relatix.store.lease import Lease
@@ -25,8 +26,9 @@ class WeighJob:
         self._weighed = Weighed()
 
     def work(self, path: str, failure: str) -> None:
-        nodes = () if failure else self._index.nodes_in(path)
-        self._weighed.add(path, self._index.graph_digest(path), nodes)
+        # The digest comes first: if the index moves on in between, the file counts as outdated.
+        digest = self._index.graph_digest(path)
+        self._weighed.add(path, digest, () if failure else self._index.nodes_in(path))
 
     def collect(self, final: bool) -> Weighed | None:
         if not final and self._weighed.size < _NODES_IN_A_REPLY:
@@ -44,14 +46,17 @@ def job_in_worker(database: Path) -> WeighJob:
 def current_table(index: IndexReader, folder: Path, progress: Progress) -> TermTable:
     digests = index.graph_digests()
     with closing(DiskStore(folder)) as store:
-        if TermTable(store.snapshot()).outdated(digests):
+        table = TermTable(store.snapshot())
+        if table.outdated(digests):
             with indexing_turn(Lease(folder.with_suffix(".lock")), progress) as progress:
                 # Whoever had the turn may have done the work.
                 outdated = TermTable(store.snapshot()).outdated(digests)
                 for weighed in _weighed(index, outdated, progress):
                     with store.transaction() as rows:
                         update(rows, weighed)
-        return TermTable(store.snapshot())
+                # Within the turn, since the next to have it may be reading an older index.
+                table = TermTable(store.snapshot())
+        return table
 
 
 def _weighed(index: IndexReader, paths: list[str], progress: Progress) -> Iterator[Weighed]:
@@ -69,10 +74,15 @@ def _weighed(index: IndexReader, paths: list[str], progress: Progress) -> Iterat
 
     assert index.database
     database, batch = index.database.folder, Weighed()
-    with closing(Pool(database)) as pool:
-        for weighed in pool.run(f"{__name__}:job_in_worker", (database,), paths, advance):
-            batch.absorb(weighed)
-            if batch.size >= _NODES_IN_A_WRITE:
-                yield batch
-                batch = Weighed()
+    try:
+        with closing(Pool(database)) as pool:
+            for weighed in pool.run(f"{__name__}:job_in_worker", (database,), paths, advance):
+                batch.absorb(weighed)
+                if batch.size >= _NODES_IN_A_WRITE:
+                    yield batch
+                    batch = Weighed()
+    except StoreDamaged:
+        for path in paths if database.exists() else ():
+            index.nodes_in(path)  # The index heals when this process meets the damage.
+        raise
     yield batch

@@ -34,19 +34,27 @@ class TermTables:
 
     def prepare(self, view: GraphView, patience: float | None, progress: Progress | None) -> None:
         """Build the index's table in the background, so that a server can answer meanwhile."""
-        builder = self._builder
-        if view.index and view.index.version != self._prepared and not builder:
-            self._prepared = view.index.version
-            builder = threading.Thread(
-                target=self._build, args=[view, progress], name="terms", daemon=True
-            )
-            self._builder = builder
-            builder.start()
-        if builder:
+        index = view.index
+        while index and (self._builder or index.version != self._prepared):
+            builder = self._builder
+            if builder is None:
+                self._prepared = index.version
+                builder = self._builder = threading.Thread(
+                    target=self._build, args=[view, progress], name="terms", daemon=True
+                )
+                builder.start()
             builder.join(patience)
             if builder.is_alive():
                 raise StillIndexing("still building the table for search; ask again in a moment")
             self._builder = None
+
+    def is_ready(self, view: GraphView) -> bool:
+        """False after a failure, and once another process has replaced the index's folder."""
+        index = view.index
+        if not index or not index.database:
+            return True
+        is_current = self._version("index") == (index.folder, index.version)
+        return is_current and index.database.folder.exists()
 
     def _build(self, view: GraphView, progress: Progress | None) -> None:
         # The search that follows meets the same failure, and mends or reports it.
