@@ -8,10 +8,10 @@ The rows depend only on the nodes, never on the order in which they came.
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.msgpack import Decoder, encode
 from xxhash import xxh3_64_intdigest
@@ -19,6 +19,8 @@ from xxhash import xxh3_64_intdigest
 from ingest.results import NodeRow
 from relatix.queries.search.documents import weigh_file
 from relatix.store.rows import Overlay, Rows
+
+KeyT = TypeVar("KeyT", int, str)
 
 WEIGHT_SHIFT = 56
 KEY_MASK = (1 << WEIGHT_SHIFT) - 1
@@ -121,18 +123,28 @@ def update(rows: Overlay, weighed: Weighed) -> None:
 
 
 def _update_postings(rows: Overlay, table: TermTable, removed: _Postings, added: _Postings) -> None:
-    toggled = set()
+    new_terms, lost_terms = [], set()
     for term in removed.keys() | added.keys():
         leaving, coming = set(removed.get(term, ())), added.get(term, ())
         if leaving and leaving == set(coming):  # Most edits change few of a file's terms.
             continue
         earlier = table.postings(term)
-        postings = sorted([*filterfalse(leaving.__contains__, earlier), *coming], reverse=True)
+        postings = _merged(earlier, leaving, coming, reverse=True)
         rows.changes[_TERM + term.encode()] = array("Q", postings).tobytes() or None
-        if bool(earlier) != bool(postings):
-            toggled.add(term)
-    if toggled:
-        rows.changes[_VOCABULARY] = encode(sorted(toggled.symmetric_difference(table.vocabulary())))
+        if not earlier:
+            new_terms.append(term)
+        elif not postings:
+            lost_terms.add(term)
+    if new_terms or lost_terms:
+        vocabulary = _merged(table.vocabulary(), lost_terms, new_terms)
+        rows.changes[_VOCABULARY] = encode(vocabulary)
+
+
+def _merged(
+    ordered: Iterable[KeyT], leaving: set[KeyT], coming: Iterable[KeyT], reverse: bool = False
+) -> list[KeyT]:
+    """What stays keeps its order, so that sorting takes linear time."""
+    return sorted([*filterfalse(leaving.__contains__, ordered), *coming], reverse=reverse)
 
 
 def _post(postings: _Postings, key: int, weights: dict[str, int]) -> None:
