@@ -10,7 +10,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import NamedTuple, TypeVar
 
 from msgspec.msgpack import Decoder, encode
@@ -144,7 +144,7 @@ def _merged(
     ordered: Iterable[KeyT], leaving: set[KeyT], coming: Iterable[KeyT], reverse: bool = False
 ) -> list[KeyT]:
     """What stays keeps its order, so that sorting takes linear time."""
-    return sorted([*filterfalse(leaving.__contains__, ordered), *coming], reverse=reverse)
+    return sorted(chain(filterfalse(leaving.__contains__, ordered), coming), reverse=reverse)
 
 
 def _post(postings: _Postings, key: int, weights: dict[str, int]) -> None:
