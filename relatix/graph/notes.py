@@ -66,10 +66,10 @@ class Notes:
         """A long value is compared by its beginning only."""
         return self._ids_after(layout.prop_prefix(name, value))
 
-    def prop_values(self, name: str) -> Iterator[tuple[str, str]]:
-        """The beginning of each value of a prop, with its node's id, sorted."""
+    def prop_values(self, name: str, start: str = "") -> Iterator[tuple[str, str]]:
+        """The beginning of each value of a prop that has that start, with its node's id, sorted."""
         prefix = layout.PROP + part(name) + END
-        for key, _ in self.rows.scan(prefix):
+        for key, _ in self.rows.scan(prefix + part(start)):
             value, node_id = key[len(prefix) :].split(END)
             yield text_of(value), text_of(node_id)
 

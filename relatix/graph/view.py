@@ -248,7 +248,7 @@ class GraphView:
 
     def names(self, prefix: str = "") -> Iterator[str]:
         """Every name that `named` knows, sorted."""
-        written = (name for name, _ in self.notes.prop_values("name") if name.startswith(prefix))
+        written = (name for name, _ in self.notes.prop_values("name", prefix))
         names = heapq.merge(self.index.names(prefix) if self.index else (), written)
         return (name for name, _ in groupby(names))
 

@@ -142,7 +142,7 @@ async def _read_call(request: Request) -> Call:
             raise UsageError(f"the request is larger than the limit of {MAX_REQUEST_BYTES:,} bytes")
     try:
         return msgspec.json.decode(body or b"{}", type=Call)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UsageError(f'the body must be JSON such as {{"arguments": {{}}}}: {error}') from None
 
 

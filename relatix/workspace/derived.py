@@ -13,7 +13,7 @@ ValueT = TypeVar("ValueT")
 def read_derived(path: Path, shape: type[ValueT]) -> ValueT | None:
     try:
         return msgspec.msgpack.decode(path.read_bytes(), type=shape)
-    except (OSError, ValueError):
+    except (OSError, ValueError, msgspec.DecodeError):
         return None
 
 

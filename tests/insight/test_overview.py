@@ -37,6 +37,14 @@ def test_a_kept_overview_follows_edits_that_leave_the_graph_alone(shop):
     assert shop.ask(OVERVIEW).notes == {"queue": 1}
 
 
+@pytest.mark.parametrize("damage", [b"", b"\x01", b"\x92\xa1\xff"])
+def test_a_damaged_kept_overview_is_worked_out_again(shop, damage):
+    before = shop.reply(OVERVIEW)
+    (kept,) = shop.root.glob(".relatix/index/*/surveys-*/*")
+    kept.write_bytes(damage)
+    assert shop.reply(OVERVIEW) == before
+
+
 def test_map_of_services(open_project):
     project = open_project({"api/a.py": "from core.b import f\nf()\n", "core/b.py": "def f(): 1\n"})
     with project.graph.batch() as batch:
