@@ -71,18 +71,24 @@ def test_wrong_folders_are_refused(make_project, run_relatix, home):
     assert not (home / ".relatix").exists()
 
 
+def on_a_full_disk(root, room, *arguments):
+    """Run a command that can write no file larger than `room` bytes."""
+    return subprocess.run(
+        ["relatix", *arguments],
+        cwd=root,
+        capture_output=True,
+        text=True,
+        # Python would leave a cut-off bytecode file, which breaks every later import.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+
+
 def test_a_full_disk_is_a_clear_error_and_the_old_index_stays(make_project, run_relatix):
     source = "".join(f"def f{os.urandom(8).hex()}(): pass\n" for _ in range(5000))
     root = make_project({"a.py": source})
     run_relatix("index", cwd=root)
-
-    def allow_only_small_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
-
-    command = ["relatix", "index", "--full"]
-    done = subprocess.run(
-        command, cwd=root, capture_output=True, text=True, preexec_fn=allow_only_small_files
-    )
+    done = on_a_full_disk(root, 60_000, "index", "--full")
     assert (done.returncode, done.stderr[:20]) == (1, "Error: no space left")
     assert run_relatix("index", cwd=root).stdout.startswith("Up to date")
 
@@ -90,18 +96,10 @@ def test_a_full_disk_is_a_clear_error_and_the_old_index_stays(make_project, run_
 def test_a_full_disk_stops_no_question_about_unchanged_code(make_project, run_relatix):
     root = make_project({"a.py": "def f(): pass"})
     run_relatix("index", cwd=root)
-
-    def allow_only_tiny_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000))
-
-    def show():
-        options = {"capture_output": True, "text": True, "preexec_fn": allow_only_tiny_files}
-        return subprocess.run(["relatix", "show", "f"], cwd=root, **options)
-
     (root / "filler.bin").touch()
-    assert "a.py" in show().stdout
+    assert "a.py" in on_a_full_disk(root, 2_000, "show", "f").stdout
     (root / "a.py").write_text("def f(): return 1")
-    assert show().stderr.startswith("Error: no space left")
+    assert on_a_full_disk(root, 2_000, "show", "f").stderr.startswith("Error: no space left")
 
 
 @pytest.mark.parametrize("terminal", [True, False])
