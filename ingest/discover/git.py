@@ -40,8 +40,9 @@ def exclude_files(checkout: str | None) -> tuple[list[str], dict[str, int]]:
     user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config", "git")
     settings, own = [f"{home}/.gitconfig", f"{user}/config"], []
     if checkout and (state := git_folder(checkout)):
-        settings.append(os.path.join(common_folder(state), "config"))
-        own.append(os.path.join(common_folder(state), "info", "exclude"))
+        common = common_folder(state)
+        settings.append(os.path.join(common, "config"))
+        own.append(os.path.join(common, "info", "exclude"))
     stamps = {path: stamp_at(path) for path in settings}
     place = checkout or os.sep
     chosen = run_git(place, "config", "--path", "core.excludesFile").strip()

@@ -20,9 +20,8 @@ from dulwich.wildmatch import MalformedPattern
 from ingest.budgets import MAX_RULE_FILE_BYTES
 from ingest.text import decode
 
-GIT_RULES = ".gitignore"
 OWN_RULES = ".relatixignore"
-RULE_FILES = (GIT_RULES, OWN_RULES)
+RULE_FILES = (".gitignore", OWN_RULES)
 
 # RE2 gives up on an expression of a million parts, so a long file becomes several.
 _LONGEST_PATTERN = 4096

@@ -41,7 +41,9 @@ def _within(checkout: str | None, root: str) -> Start:
     folder = checkout
     for name in Path(root).relative_to(checkout).parts:
         witnesses |= _stamps(folder, RULE_FILES)
-        rules = with_files(rules, folder, RULE_FILES).inside(folder := os.path.join(folder, name))
+        rules = with_files(rules, folder, RULE_FILES)
+        folder = os.path.join(folder, name)
+        rules = rules.inside(folder)
         if rules.hidden:
             alone = _start(Rules(), root, None)
             return alone._replace(witnesses=alone.witnesses | witnesses)

@@ -1,4 +1,4 @@
-"""Keep the term tables in step with the graph, paying only when someone searches.
+"""Keep the term tables in step with the graph, apart from indexing.
 
 The index's table is stored beside the index, built on first need and then updated for the
 files whose digests moved. The notes' table lives in memory, because notes may have no disk.
