@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 
+from relatix.graph.records import Counted
 from relatix.operations.operation import Operation
 from relatix.operations.paging import Cursor, Limit, Page, cursor_offset, paginate
 
@@ -63,7 +64,7 @@ def _run(workspace: Workspace, arguments: SearchArguments) -> Found:
     view = workspace.graph.view()
     ids, total, complete = search(tables_of(workspace.graph), view, arguments.query, wanted)
     page = paginate(
-        [*ids, *[""] * (total - len(ids))],
+        Counted(ids, total),
         lambda node_id: _hit(view, node_id),
         lambda hit: hit.path + _row(hit),
         limit=arguments.limit,
