@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import psutil
+from speed_parts.processes import resident_bytes
 
 RELATIX = Path(sys.executable).with_name("relatix")
 
@@ -117,7 +118,7 @@ class Capped:
     def _sample(self, process: psutil.Popen) -> None:
         while process.returncode is None:
             with suppress(psutil.Error):
-                held = sum(each.memory_info().rss for each in [process, *process.children(True)])
+                held = resident_bytes(process)
                 self.peak_bytes = max(self.peak_bytes, held)
                 if held > self._cap:
                     process.kill()

@@ -42,6 +42,11 @@ def run(command: Command, folder: Path, environment: dict[str, str]) -> str:
     return done.stdout.decode()
 
 
+def resident_bytes(process: psutil.Process) -> int:
+    """Summed over the process and its descendants."""
+    return sum(member.memory_info().rss for member in [process, *process.children(recursive=True)])
+
+
 def cost_of(
     command: Command, folder: Path, environment: dict[str, str], cap: float = float("inf")
 ) -> Cost:
@@ -52,8 +57,7 @@ def cost_of(
         nonlocal peak
         while not ended.wait(_SAMPLE_SECONDS):
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                peak = max(peak, resident_bytes(process))
                 if peak > cap:
                     process.kill()
 
